@@ -1,0 +1,93 @@
+// Axis-aligned boxes of any dimension.
+#pragma once
+
+#include <limits>
+
+#include "geometry/vec.hpp"
+
+namespace gts_bbox {
+
+template <std::size_t N>
+struct Box {
+    using Corner = std::conditional_t<N == 3, Point, std::array<double, N>>;
+
+    Corner low;
+    Corner high;
+
+    /// The box that any other widens.
+    static Box empty() {
+        Box box{};
+        box.low.fill(std::numeric_limits<double>::max());
+        box.high.fill(std::numeric_limits<double>::lowest());
+        return box;
+    }
+
+    /// Only a strictly wider bound replaces ours: a NaN is ignored, and of 0 and -0 the first
+    /// stays.
+    void widen(const Box& other) {
+        for (std::size_t k = 0; k < N; ++k) {
+            low[k] = min(other.low[k], low[k]);
+            high[k] = max(other.high[k], high[k]);
+        }
+    }
+
+    void widen(const Corner& point) { widen(Box{point, point}); }
+
+    /// No axis is inverted or NaN. The box may be flat.
+    [[nodiscard]] bool is_ordered() const {
+        for (std::size_t k = 0; k < N; ++k) {
+            if (!std::islessequal(low[k], high[k])) return false;
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool has_interior() const {
+        for (std::size_t k = 0; k < N; ++k) {
+            if (!std::isless(low[k], high[k])) return false;
+        }
+        return true;
+    }
+
+    bool operator==(const Box&) const = default;
+};
+
+using Box3 = Box<3>;
+
+/// Inverted on an axis where the two are apart, and NaN where either is.
+template <std::size_t N>
+Box<N> intersection(const Box<N>& a, const Box<N>& b) {
+    Box<N> common{};
+    for (std::size_t k = 0; k < N; ++k) {
+        common.low[k] = std::isnan(a.low[k]) ? a.low[k] : max(a.low[k], b.low[k]);
+        common.high[k] = std::isnan(a.high[k]) ? a.high[k] : min(a.high[k], b.high[k]);
+    }
+    return common;
+}
+
+/// Touching counts. Only a gap separates, so a NaN overlaps everything.
+template <std::size_t N>
+bool overlaps(const Box<N>& a, const Box<N>& b) {
+    for (std::size_t k = 0; k < N; ++k) {
+        if (a.low[k] > b.high[k] || b.low[k] > a.high[k]) return false;
+    }
+    return true;
+}
+
+template <std::size_t Count>
+Box3 bounds_of(const std::array<Point, Count>& points) {
+    Box3 box{points[0], points[0]};
+    for (std::size_t i = 1; i < Count; ++i) box.widen(points[i]);
+    return box;
+}
+
+/// The ray from `origin` toward +x, as a box.
+inline Box3 ray_along_x(const Point& origin) {
+    return {origin, {std::numeric_limits<double>::infinity(), origin[1], origin[2]}};
+}
+
+/// The largest absolute coordinate.
+inline double magnitude(const Box3& box) {
+    return max(max_norm(box.low), max_norm(box.high));
+}
+
+}  // namespace gts_bbox

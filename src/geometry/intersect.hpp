@@ -1,0 +1,23 @@
+// Exact intersection tests. All shapes are closed sets, so touching counts, and a triangle may be
+// degenerate: it then stands for the segment or point that it covers.
+#pragma once
+
+#include "geometry/box.hpp"
+
+namespace gts_bbox {
+
+bool intersects(const Triangle& triangle, const Point& point);
+bool intersects(const Triangle& triangle, const Segment& segment);
+bool intersects(const Triangle& triangle, const Box3& box);
+bool intersects(const Triangle& a, const Triangle& b);
+
+/// Whether two triangles of one mesh meet anywhere but in the corners, and the edge, they share.
+/// Corners are shared if their coordinates are equal. A duplicate triangle does intersect.
+bool intersects_beyond_shared(const Triangle& a, const Triangle& b);
+
+/// What the ray from `origin` toward +x does at a triangle: 1 if it leaves through its front, -1 if
+/// it enters, 0 if it misses. The origin counts as moved by (0, e, e^2) for a vanishing e, so the
+/// ray meets no edge or vertex and the triangles of a closed mesh always agree.
+int crossing_along_x(const Triangle& triangle, const Point& origin);
+
+}  // namespace gts_bbox

@@ -1,0 +1,66 @@
+// Exact orientation signs: a floating-point estimate with an error bound, and exact arithmetic
+// where that is in doubt. The filter is of the kind in Shewchuk, "Adaptive Precision
+// Floating-Point Arithmetic and Fast Robust Geometric Predicates" (1997).
+#pragma once
+
+#include "geometry/exact.hpp"
+#include "geometry/vec.hpp"
+
+namespace gts_bbox {
+
+/// Covers what products lose to underflow, even when multiplied by a further `max_coordinate`.
+inline constexpr double underflow_error = 0x1p-730;
+
+/// The vector `head - tail`, kept unevaluated so that it can still be had exactly.
+struct Arrow {
+    const Point& tail;
+    const Point& head;
+
+    [[nodiscard]] Point rounded() const { return head - tail; }
+    [[nodiscard]] Vec3<Exact> exact() const {
+        return vec_cast<Exact>(head) - vec_cast<Exact>(tail);
+    }
+};
+
+struct Estimate {
+    double value;
+    double error;  ///< the true value is no farther than this
+
+    [[nodiscard]] bool has_certain_sign() const { return abs(value) > error; }
+};
+
+/// a . (b x c), for vectors that were each rounded once.
+inline Estimate estimate_triple_product(const Point& a, const Point& b, const Point& c) {
+    const Point p = abs(b);
+    const Point q = abs(c);
+    const Point terms{p[1] * q[2] + p[2] * q[1], p[2] * q[0] + p[0] * q[2],
+                      p[0] * q[1] + p[1] * q[0]};
+    return {dot(a, cross(b, c)), 0x1.2p-50 * dot(abs(a), terms) + underflow_error};
+}
+
+Exact exact_triple_product(Arrow a, Arrow b, Arrow c);
+
+int exact_orientation_along(std::size_t axis, const Point& a, const Point& b, const Point& c);
+
+/// The sign of component `axis` of (b - a) x (c - a): 1 if abc turns left, seen from that axis.
+inline int orientation_along(std::size_t axis, const Point& a, const Point& b, const Point& c) {
+    const std::size_t i = (axis + 1) % 3;
+    const std::size_t j = (axis + 2) % 3;
+    const double left = (b[i] - a[i]) * (c[j] - a[j]);
+    const double right = (b[j] - a[j]) * (c[i] - a[i]);
+    const Estimate area{left - right, 0x1.2p-51 * (abs(left) + abs(right)) + underflow_error};
+    return area.has_certain_sign() ? sign(area.value) : exact_orientation_along(axis, a, b, c);
+}
+
+/// 1 if `p` is on the side of abc that its normal (b - a) x (c - a) points to, 0 in its plane.
+int orientation(const Point& a, const Point& b, const Point& c, const Point& p);
+
+inline int orientation(const Triangle& t, const Point& p) {
+    return orientation(t[0], t[1], t[2], p);
+}
+
+inline bool have_opposite_signs(int a, int b, int c) {
+    return (a > 0 || b > 0 || c > 0) && (a < 0 || b < 0 || c < 0);
+}
+
+}  // namespace gts_bbox

@@ -1,0 +1,51 @@
+// Rays and segments against a triangle. Whether the line meets the triangle is decided exactly,
+// so no ray slips between two neighbours.
+#pragma once
+
+#include <optional>
+
+#include "geometry/predicates.hpp"
+
+namespace gts_bbox {
+
+/// The points origin + t (head - tail) for t_min <= t <= t_max. A ray has a zero tail. A segment
+/// has its origin there, which keeps its far end exact.
+struct Ray {
+    Point origin;
+    Point tail;
+    Point head;
+    double t_min;
+    double t_max;
+
+    [[nodiscard]] Arrow direction() const { return {tail, head}; }
+};
+
+struct RayHit {
+    double t;           ///< within 2^-38 of the true value, relatively
+    Point barycentric;  ///< the weights of the three corners
+    bool is_on_border;  ///< exactly on an edge or corner; t is then correctly rounded
+};
+
+/// Edges and corners belong to the triangle. A ray in its plane misses it, as do all rays if it is
+/// degenerate.
+std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle);
+
+/// A cheap test, for SIMD lanes, that is true only where `hit_triangle` finds nothing. The weights
+/// are those of Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997).
+template <class T>
+auto surely_misses(const Vec3<T>& origin, const Vec3<T>& direction, const Vec3<T>& a,
+                   const Vec3<T>& b, const Vec3<T>& c) {
+    const Vec3<T> ab = b - a;
+    const Vec3<T> ac = c - a;
+    const Vec3<T> from_a = origin - a;
+    const Vec3<T> across = cross(direction, ac);
+    const T u = dot(from_a, across);
+    const T v = dot(direction, cross(from_a, ab));
+    const T w = dot(ab, across) - u - v;
+    const T size = max(max_norm(ab), max_norm(ac));
+    const T error =
+        max_norm(direction) * size * (max_norm(from_a) + size) * T(0x1p-45) + T(underflow_error);
+    return min(T(0) - min(min(u, v), w), max(max(u, v), w)) > error;
+}
+
+}  // namespace gts_bbox

@@ -1,0 +1,112 @@
+#include "runtime/parallel.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <exception>
+
+#include "runtime/settings.hpp"
+
+namespace gts_bbox {
+namespace {
+
+constexpr std::size_t max_threads = 256;
+
+class TaskQueue {
+public:
+    TaskQueue(std::size_t count, FunctionRef<void(std::size_t)> task)
+        : count_(count), task_(task) {}
+
+    void drain() {
+        try {
+            for (std::size_t i = next_++; i < count_; i = next_++) task_(i);
+        } catch (...) {
+            next_ = count_;
+            if (!has_failed_.exchange(true)) failure_ = std::current_exception();
+        }
+    }
+
+    void rethrow_failure() const {
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+private:
+    std::size_t count_;
+    FunctionRef<void(std::size_t)> task_;
+    std::atomic<std::size_t> next_ = 0;
+    std::atomic<bool> has_failed_ = false;
+    std::exception_ptr failure_;
+};
+
+/// Threads that drain a queue, and are joined on destruction.
+class Helpers {
+public:
+    Helpers(std::size_t wanted, TaskQueue& queue) {
+        // The caller must not be cancelled while others work on its stack.
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
+        // They inherit a mask that leaves the host program's signals to its own threads.
+        sigset_t blocked;
+        sigset_t previous;
+        sigfillset(&blocked);
+        for (const int fault : {SIGFPE, SIGSEGV, SIGBUS, SIGILL}) sigdelset(&blocked, fault);
+        pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+        while (count_ < wanted && pthread_create(&threads_[count_], nullptr, run, &queue) == 0) {
+            ++count_;
+        }
+        pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    }
+    Helpers(const Helpers&) = delete;
+    Helpers& operator=(const Helpers&) = delete;
+    ~Helpers() {
+        for (std::size_t i = 0; i < count_; ++i) pthread_join(threads_[i], nullptr);
+        pthread_setcancelstate(cancel_state_, nullptr);
+    }
+
+private:
+    static void* run(void* queue) {
+        static_cast<TaskQueue*>(queue)->drain();
+        return nullptr;
+    }
+
+    std::array<pthread_t, max_threads> threads_{};
+    std::size_t count_ = 0;
+    int cancel_state_ = 0;
+};
+
+}  // namespace
+
+unsigned Execution::threads_for(std::size_t shares) const {
+    if (shares < 2) return 1;
+    const unsigned allowed = threads == 0 ? default_thread_count() : threads;
+    return static_cast<unsigned>(std::min<std::size_t>({allowed, shares, max_threads}));
+}
+
+void parallel_tasks(std::size_t count, unsigned threads, FunctionRef<void(std::size_t)> task) {
+    TaskQueue queue(count, task);
+    if (threads > 1) {
+        const Helpers helpers(threads - 1, queue);
+        queue.drain();
+    } else {
+        queue.drain();
+    }
+    queue.rethrow_failure();
+}
+
+void parallel_for(std::size_t count, std::size_t grain, const Execution& execution,
+                  FunctionRef<void(std::size_t, std::size_t)> body) {
+    const std::size_t runs = (count + grain - 1) / grain;
+    const pthread_t caller = pthread_self();
+    parallel_tasks(runs, execution.threads_for(runs / 4), [&](std::size_t run) {
+        const std::size_t begin = run * grain;
+        if (execution.progress && pthread_equal(pthread_self(), caller) != 0) {
+            execution.progress(begin, count);
+        }
+        body(begin, std::min(begin + grain, count));
+    });
+    if (execution.progress) execution.progress(count, count);
+}
+
+}  // namespace gts_bbox

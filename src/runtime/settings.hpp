@@ -1,0 +1,19 @@
+// What the environment and the CPU allow.
+#pragma once
+
+namespace gts_bbox {
+
+enum class InstructionSet { baseline, avx2 };
+
+/// The best that this CPU runs, unless GTS_BBOX_ISA=baseline. Fixed at the first call.
+InstructionSet instruction_set();
+
+const char* instruction_set_name();
+
+/// The CPUs in the affinity mask, capped by GTS_BBOX_THREADS or else by OMP_NUM_THREADS.
+unsigned default_thread_count();
+
+/// Whether GTS_BBOX_FREEZE=1. Fixed at the first call.
+bool freezes_every_tree();
+
+}  // namespace gts_bbox

@@ -1,0 +1,248 @@
+// SIMD lanes over GCC and Clang vector extensions. A value wider than the CPU's registers is an
+// array of native vectors, because GCC would compare an oversized vector one lane at a time.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+// Code compiled per instruction set lives in a namespace of that name, so that the linker cannot
+// hand AVX2 code to a baseline caller.
+#ifndef GTS_BBOX_ISA
+#define GTS_BBOX_ISA baseline
+#endif
+
+namespace gts_bbox::GTS_BBOX_ISA {
+
+#ifdef __AVX2__
+inline constexpr std::size_t register_bytes = 32;
+#else
+inline constexpr std::size_t register_bytes = 16;
+#endif
+
+template <class T, std::size_t Bytes>
+struct NativeVector {
+    typedef T Type
+        __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): GCC needs it
+};
+
+template <class T, std::size_t N>
+class Lanes {
+    static constexpr std::size_t part_bytes =
+        N * sizeof(T) < register_bytes ? N * sizeof(T) : register_bytes;
+    static constexpr std::size_t part_lanes = part_bytes / sizeof(T);
+    static constexpr std::size_t part_count = N / part_lanes;
+    using Part = typename NativeVector<T, part_bytes>::Type;
+    using Bits = typename NativeVector<std::int32_t, part_bytes>::Type;
+
+public:
+    /// The outcome of a comparison.
+    struct Mask {
+        Bits parts[part_count];
+
+        /// Bit i is set if lane i is true.
+        [[nodiscard]] unsigned bits() const {
+            unsigned result = 0;
+            for (std::size_t i = 0; i < part_count; ++i) {
+                result |= sign_bits(as_part(parts[i])) << (i * part_lanes);
+            }
+            return result;
+        }
+    };
+
+    Lanes() = default;
+    explicit Lanes(T value) {
+        for (Part& part : parts_) part = value - Part{};
+    }
+
+    /// Lane i becomes `lane(i)`.
+    template <class Function>
+    static Lanes generate(Function lane) {
+        return make([&](std::size_t i) {
+            const std::size_t first = i * part_lanes;
+            return [&]<std::size_t... K>(std::index_sequence<K...>) {
+                return Part{static_cast<T>(lane(first + K))...};
+            }
+            (std::make_index_sequence<part_lanes>());
+        });
+    }
+
+    static Lanes load(const T* values) {
+        return make([&](std::size_t i) {
+            Part part;
+            std::memcpy(&part, values + i * part_lanes, sizeof part);
+            return part;
+        });
+    }
+
+    void store(T* values) const {
+        for (std::size_t i = 0; i < part_count; ++i) {
+            std::memcpy(values + i * part_lanes, &parts_[i], sizeof(Part));
+        }
+    }
+
+    T operator[](std::size_t lane) const { return parts_[lane / part_lanes][lane % part_lanes]; }
+
+    friend Lanes operator+(Lanes a, Lanes b) {
+        return make([&](std::size_t i) { return a.parts_[i] + b.parts_[i]; });
+    }
+    friend Lanes operator-(Lanes a, Lanes b) {
+        return make([&](std::size_t i) { return a.parts_[i] - b.parts_[i]; });
+    }
+    friend Lanes operator*(Lanes a, Lanes b) {
+        return make([&](std::size_t i) { return a.parts_[i] * b.parts_[i]; });
+    }
+    friend Lanes operator/(Lanes a, Lanes b) {
+        return make([&](std::size_t i) { return a.parts_[i] / b.parts_[i]; });
+    }
+    friend Mask operator<(Lanes a, Lanes b) {
+        return mask([&](std::size_t i) { return a.parts_[i] < b.parts_[i]; });
+    }
+    friend Mask operator<=(Lanes a, Lanes b) {
+        return mask([&](std::size_t i) { return a.parts_[i] <= b.parts_[i]; });
+    }
+    friend Mask operator>(Lanes a, Lanes b) { return b < a; }
+    friend Mask both(Mask a, Mask b) {
+        return mask([&](std::size_t i) { return a.parts[i] & b.parts[i]; });
+    }
+
+    friend Lanes min(Lanes a, Lanes b) {
+        return make([&](std::size_t i) { return smaller(a.parts_[i], b.parts_[i]); });
+    }
+    friend Lanes max(Lanes a, Lanes b) {
+        return make([&](std::size_t i) { return larger(a.parts_[i], b.parts_[i]); });
+    }
+    friend Lanes abs(Lanes a) {
+        return make(
+            [&](std::size_t i) { return as_part(as_bits(a.parts_[i]) & ~as_bits(-Part{})); });
+    }
+    friend Lanes sqrt(Lanes a) {
+        return make([&](std::size_t i) { return root(a.parts_[i]); });
+    }
+    friend Lanes select(Mask condition, Lanes a, Lanes b) {
+        return make([&](std::size_t i) {
+            const Bits chosen = condition.parts[i];
+            return as_part((chosen & as_bits(a.parts_[i])) | (~chosen & as_bits(b.parts_[i])));
+        });
+    }
+    friend Lanes select(bool condition, Lanes a, Lanes b) { return condition ? a : b; }
+
+    // Reductions leave their result in every lane. They pair lanes in the same order at any
+    // register width, so that sums do not depend on the instruction set.
+    friend Lanes min_of_lanes(Lanes a) {
+        return a.reduce([](Lanes x, Lanes y) { return min(x, y); });
+    }
+    friend Lanes max_of_lanes(Lanes a) {
+        return a.reduce([](Lanes x, Lanes y) { return max(x, y); });
+    }
+    friend Lanes sum_of_lanes(Lanes a) {
+        return a.reduce([](Lanes x, Lanes y) { return x + y; });
+    }
+
+private:
+    template <class Function>
+    static Lanes make(Function part) {
+        Lanes result;
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < part_count; ++i) result.parts_[i] = part(i);
+        return result;
+    }
+
+    template <class Function>
+    static Mask mask(Function part) {
+        Mask result;
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < part_count; ++i) result.parts[i] = as_bits(part(i));
+        return result;
+    }
+
+    template <std::size_t Distance = N / 2, class Function>
+    [[nodiscard]] Lanes reduce(Function combine) const {
+        const Lanes partners = make([&](std::size_t i) {
+            return [&]<std::size_t... K>(std::index_sequence<K...>) {
+                const Part part = parts_[i ^ (Distance / part_lanes)];
+                return Part{part[K ^ (Distance % part_lanes)]...};
+            }
+            (std::make_index_sequence<part_lanes>());
+        });
+        if constexpr (Distance == 1) {
+            return combine(*this, partners);
+        } else {
+            return combine(*this, partners).template reduce<Distance / 2>(combine);
+        }
+    }
+
+    template <class Vector>
+    static Bits as_bits(Vector vector) {
+        return reinterpret_cast<Bits>(vector);
+    }
+    static Part as_part(Bits bits) {
+        return reinterpret_cast<Part>(bits);
+    }
+
+#ifdef __SSE2__
+// The intrinsic of that name for this lane type and register width.
+#define GTS_BBOX_RETURN_X86(name, ...)                  \
+    if constexpr (part_bytes == 32 && sizeof(T) == 4) { \
+        return _mm256_##name##_ps(__VA_ARGS__);         \
+    } else if constexpr (part_bytes == 32) {            \
+        return _mm256_##name##_pd(__VA_ARGS__);         \
+    } else if constexpr (sizeof(T) == 4) {              \
+        return _mm_##name##_ps(__VA_ARGS__);            \
+    } else {                                            \
+        return _mm_##name##_pd(__VA_ARGS__);            \
+    }
+    static Part smaller(Part a, Part b) {
+        GTS_BBOX_RETURN_X86(min, a, b)
+    }
+    static Part larger(Part a, Part b) {
+        GTS_BBOX_RETURN_X86(max, a, b)
+    }
+    static Part root(Part a) {
+        GTS_BBOX_RETURN_X86(sqrt, a)
+    }
+    static unsigned sign_bits(Part a) {
+        GTS_BBOX_RETURN_X86(movemask, a)
+    }
+#undef GTS_BBOX_RETURN_X86
+#else
+    static Part smaller(Part a, Part b) {
+        return a < b ? a : b;
+    }
+    static Part larger(Part a, Part b) {
+        return a > b ? a : b;
+    }
+    static Part root(Part a) {
+        for (std::size_t k = 0; k < part_lanes; ++k) a[k] = std::sqrt(a[k]);
+        return a;
+    }
+    static unsigned sign_bits(Part a) {
+        unsigned result = 0;
+        for (std::size_t k = 0; k < part_lanes; ++k) result |= (std::signbit(a[k]) ? 1U : 0U) << k;
+        return result;
+    }
+#endif
+
+    Part parts_[part_count];
+};
+
+using Float4 = Lanes<float, 4>;
+using Float8 = Lanes<float, 8>;
+using Double2 = Lanes<double, 2>;
+using Double4 = Lanes<double, 4>;
+
+/// Removes the lowest set bit, and returns its position.
+inline unsigned pop_lowest(unsigned& bits) {
+    const auto position = static_cast<unsigned>(std::countr_zero(bits));
+    bits &= bits - 1;
+    return position;
+}
+
+}  // namespace gts_bbox::GTS_BBOX_ISA
