@@ -1,0 +1,34 @@
+// The coordinates in which a BVH keeps its float bounds.
+#pragma once
+
+#include "geometry/box.hpp"
+
+namespace gts_bbox {
+
+/// Maps the geometry into [-1, 1]^3, so that floats serve at any scale and offset.
+struct Frame {
+    /// What every float test concedes to rounding, in local units: 32 float roundings of a
+    /// coordinate. docs/numerics.md accounts for them.
+    static constexpr double margin = 0x1p-19;
+
+    Point centre{};
+    double scale = 1;  ///< a power of two
+
+    static Frame around(const Box3& bounds) {
+        const Point centre = 0.5 * (bounds.low + bounds.high);
+        const double reach = max(max_norm(bounds.high - centre), max_norm(centre - bounds.low));
+        // The floor keeps the margin above distances whose squares underflow.
+        return {centre, std::ldexp(1.0, -std::ilogb(max(reach, 0x1p-400)) - 1)};
+    }
+
+    [[nodiscard]] Point to_local(const Point& p) const { return scale * (p - centre); }
+
+    /// The nearest point of the local cube of that half-size. It is no farther from any geometry
+    /// than `p`, and it fits a float.
+    [[nodiscard]] Point to_local_within(const Point& p, double half_size) const {
+        const Point corner{half_size, half_size, half_size};
+        return min(max(to_local(p), -1.0 * corner), corner);
+    }
+};
+
+}  // namespace gts_bbox

@@ -1,0 +1,28 @@
+// Ordering a batch so that consecutive queries are close: they then reuse the same cached nodes,
+// and each answer is a good first guess for the next.
+#pragma once
+
+#include "geometry/vec.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/parallel.hpp"
+
+namespace gts_bbox {
+
+/// A permutation of rows that follows a Z-order curve within each block of rows.
+class SpatialOrder {
+public:
+    /// A position may be NaN or out of range; that row then goes anywhere.
+    SpatialOrder(std::size_t count, FunctionRef<Point(std::size_t row)> position,
+                 const Execution& execution);
+
+    /// The row to handle in that turn.
+    std::size_t operator[](std::size_t turn) const {
+        return (turn >> block_bits_ << block_bits_) + rows_in_block_[turn];
+    }
+
+private:
+    unsigned block_bits_;
+    Buffer<std::uint32_t> rows_in_block_;
+};
+
+}  // namespace gts_bbox
