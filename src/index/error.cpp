@@ -1,0 +1,53 @@
+#include "index/error.hpp"
+
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+#include <new>
+#include <stdexcept>
+
+namespace gts_bbox {
+namespace {
+
+/// Holds its text in place, so that reporting an error allocates nothing.
+struct Failure {
+    GtsBBStatus status;
+    std::array<char, 200> cause;
+};
+
+thread_local std::array<char, 256> last_error;
+
+GtsBBStatus report(const char* name, GtsBBStatus status, const char* cause) {
+    std::snprintf(last_error.data(), last_error.size(), "%s: %s", name, cause);
+    return status;
+}
+
+}  // namespace
+
+void fail(GtsBBStatus status, const char* format, ...) {
+    Failure failure{status, {}};
+    std::va_list arguments;
+    va_start(arguments, format);
+    std::vsnprintf(failure.cause.data(), failure.cause.size(), format, arguments);
+    va_end(arguments);
+    throw Failure(failure);
+}
+
+GtsBBStatus guarded(const char* name, FunctionRef<void()> body) {
+    try {
+        body();
+        return GTS_BB_OK;
+    } catch (const Failure& failure) {
+        return report(name, failure.status, failure.cause.data());
+    } catch (const std::bad_alloc&) {
+        return report(name, GTS_BB_ERROR_MEMORY, "out of memory");
+    } catch (const std::length_error&) {
+        return report(name, GTS_BB_ERROR_MEMORY, "out of memory");
+    }
+}
+
+}  // namespace gts_bbox
+
+const char* gts_bb_last_error(void) {
+    return gts_bbox::last_error.data();
+}
