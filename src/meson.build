@@ -1,0 +1,105 @@
+cpp = meson.get_compiler('cpp')
+
+# Results must not depend on the compiler's mood: nothing is fused or reordered, and no operation
+# is moved to where it could raise a floating-point exception that the source does not.
+exact_math_args = ['-ffp-contract=off', '-fno-fast-math', '-fno-math-errno', '-ftrapping-math']
+if cpp.get_id() == 'clang' and not cpp.has_multi_arguments('-Werror', '-ftrapping-math')
+  exact_math_args = ['-ffp-contract=off', '-fno-fast-math', '-fno-math-errno']
+endif
+
+library_args = exact_math_args + [
+  '-fno-semantic-interposition',
+  '-DGTS_BBOX_STANDALONE',
+  '-DG_LOG_DOMAIN="Gts"',
+  '-DGTS_BBOX_VERSION="@0@"'.format(meson.project_version()),
+]
+private_include = [public_include, include_directories('.')]
+library_deps = [dependency('threads'), cpp.find_library('dl', required: false), glib]
+
+sources = files(
+  'bvh/build.cpp',
+  'bvh/distance_stats.cpp',
+  'bvh/hausdorff.cpp',
+  'bvh/kernels.cpp',
+  'bvh/kernels/table.cpp',
+  'bvh/moments.cpp',
+  'bvh/nearest.cpp',
+  'bvh/overlap.cpp',
+  'bvh/raycast.cpp',
+  'bvh/sah.cpp',
+  'bvh/solid.cpp',
+  'bvh/spatial_order.cpp',
+  'geometry/exact.cpp',
+  'geometry/intersect.cpp',
+  'geometry/predicates.cpp',
+  'geometry/ray.cpp',
+  'index/arguments.cpp',
+  'index/batch.cpp',
+  'index/error.cpp',
+  'index/index.cpp',
+  'index/mesh_queries.cpp',
+  'index/overlap_queries.cpp',
+  'index/point_queries.cpp',
+  'index/ray_queries.cpp',
+  'runtime/buffer.cpp',
+  'runtime/parallel.cpp',
+  'runtime/settings.cpp',
+)
+if glib.found()
+  sources += files(
+    'gts/box.cpp',
+    'gts/box_search.cpp',
+    'gts/box_triangle.cpp',
+    'gts/bulk_distance.cpp',
+    'gts/candidates.cpp',
+    'gts/draw.cpp',
+    'gts/flat_tree.cpp',
+    'gts/frozen.cpp',
+    'gts/intersection.cpp',
+    'gts/libgts.cpp',
+    'gts/nearest.cpp',
+    'gts/object.cpp',
+    'gts/object_search.cpp',
+    'gts/overlap.cpp',
+    'gts/sampled_distance.cpp',
+    'gts/surface_index.cpp',
+    'gts/tree.cpp',
+  )
+endif
+
+# The standard is set here as well, because a parent project's choice would override our default.
+common = {
+  'include_directories': private_include,
+  'dependencies': library_deps,
+  'override_options': ['cpp_std=c++20'],
+  'pic': true,
+}
+baseline_code = static_library('baseline', sources, cpp_args: library_args, kwargs: common)
+objects = [baseline_code.extract_all_objects(recursive: false)]
+if host_machine.cpu_family() == 'x86_64'
+  # Linked last: of an inline function that both sides emit, the linker keeps the first copy.
+  avx2_code = static_library(
+    'avx2',
+    'bvh/kernels/table.cpp',
+    cpp_args: library_args + ['-mavx2', '-DGTS_BBOX_ISA=avx2'],
+    kwargs: common,
+  )
+  objects += avx2_code.extract_all_objects(recursive: false)
+endif
+
+# Boxes point into our code through their class, so the library must never be unloaded.
+shared = {
+  'objects': objects,
+  'dependencies': library_deps,
+  'link_language': 'cpp',
+  'link_args': [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    '-Wl,-Bsymbolic-functions',
+    '-Wl,-z,nodelete',
+  ],
+  'link_depends': files('exports.map'),
+}
+if not get_option('python')
+  shared_lib = shared_library('gts-bbox', version: meson.project_version(), install: true, kwargs: shared)
+  static_lib = static_library('gts-bbox', objects: objects, link_language: 'cpp', install: true)
+endif
