@@ -1,0 +1,68 @@
+// The index API, with whole batches in random order.
+#include "support/index.hpp"
+
+#include <numeric>
+
+#include "bench/workloads.hpp"
+
+namespace gts_bbox::bench {
+
+using namespace test;
+
+void enter_index(const Scene& scene) {
+    const auto index = on_demand([&] { return std::make_unique<Index>(scene.mesh); });
+    const std::size_t faces = scene.mesh.faces.size();
+    const std::size_t count = scene.volume.size();
+
+    enter("index_build", "index", faces, 0, [&](Stopwatch& watch) {
+        return static_cast<double>(
+            gts_bb_index_count(watch.time([&] { return Index(scene.mesh); })));
+    });
+    enter("index_build", "refit", faces, 0, [&, index](Stopwatch& watch) {
+        const Index& built = index();
+        check(watch.time(
+            [&] { return gts_bb_index_refit(built, Rows(scene.mesh.vertices), nullptr); }));
+        return static_cast<double>(gts_bb_index_count(built));
+    });
+
+    for (const std::uint32_t threads : {1, 2}) {
+        const std::string name = threads == 1 ? "index" : "index_2_threads";
+        GtsBBOptions options = GTS_BB_OPTIONS_INIT;
+        options.threads = threads;
+        for (const std::vector<Point>* points : {&scene.volume, &scene.near}) {
+            const char* workload = points == &scene.volume ? "closest_volume" : "closest_near";
+            enter(workload, name, count, 1e-9, [=](Stopwatch& watch) {
+                const Index& built = index();
+                Answers out(count);
+                check(watch.time([&] {
+                    return gts_bb_index_closest(built, Rows(*points), inf, &options,
+                                                out.values.data(), out.ids.data(), flat(out.points),
+                                                nullptr);
+                }));
+                return std::accumulate(out.values.begin(), out.values.end(), 0.0);
+            });
+        }
+        enter("first_hit", name, count, 1e-3, [=, &scene](Stopwatch& watch) {
+            const Index& built = index();
+            const GtsBBRays rays = gts_bb_rays(Rows(scene.volume), Rows(scene.directions));
+            Answers out(count);
+            check(watch.time([&] {
+                return gts_bb_index_first_hit(built, &rays, &options, out.values.data(),
+                                              out.ids.data(), nullptr);
+            }));
+            return std::accumulate(out.values.begin(), out.values.end(), 0.0,
+                                   [](double sum, double t) { return sum + (t < inf ? t : 0); });
+        });
+        enter("inside", name, count, 0, [=, &scene](Stopwatch& watch) {
+            const Index& built = index();
+            if (!built.is_closed()) throw std::runtime_error("the mesh is not closed");
+            std::vector<std::uint8_t> inside(count);
+            check(watch.time([&] {
+                return gts_bb_index_contains(built, Rows(scene.volume), &options, inside.data());
+            }));
+            return std::accumulate(inside.begin(), inside.end(), 0.0);
+        });
+    }
+}
+
+}  // namespace gts_bbox::bench

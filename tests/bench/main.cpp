@@ -1,0 +1,103 @@
+// Usage: bench [Google Benchmark options] MESH.off SUBDIVISIONS [OUT.gts MOVED.gts]
+// With the last two, it only writes the mesh and a moved copy, for whole programs to read.
+#include <benchmark/benchmark.h>
+
+#include <fstream>
+#include <iostream>
+#include <map>
+
+#include "bench/workloads.hpp"
+#include "support/libraries.hpp"
+
+namespace gts_bbox::bench {
+namespace {
+
+constexpr std::size_t batch_size = 100'000;
+
+bool all_agree = true;
+
+Mesh read_off(const char* path) {
+    std::ifstream file(path);
+    std::string magic;
+    std::size_t vertices = 0;
+    std::size_t faces = 0;
+    std::size_t ignored = 0;
+    file >> magic >> vertices >> faces >> ignored;
+    Mesh mesh{std::vector<Point>(vertices), std::vector<test::Face>(faces)};
+    for (Point& p : mesh.vertices) file >> p[0] >> p[1] >> p[2];
+    for (test::Face& face : mesh.faces) file >> ignored >> face[0] >> face[1] >> face[2];
+    if (!file || magic != "OFF") g_error("cannot read %s as an OFF file of triangles", path);
+    return mesh;
+}
+
+void write_gts(const Mesh& mesh, const char* path) {
+    FILE* file = std::fopen(path, "w");
+    if (file == nullptr) g_error("cannot write %s", path);
+    gts_surface_write(test::surface_of(mesh).get(), file);
+    std::fclose(file);
+}
+
+}  // namespace
+
+Scene::Scene(Mesh source) : mesh(std::move(source)) {
+    const Box3 bounds = mesh.bounds();
+    const Point size = bounds.high - bounds.low;
+    const Box3 grown{bounds.low - 0.1 * size, bounds.high + 0.1 * size};
+    diagonal = norm(size);
+    shifted = test::moved(mesh, (diagonal / 200 / std::sqrt(3.0)) * Point{1, 1, 1});
+    test::Random random(1);
+    for (std::size_t i = 0; i < batch_size; ++i) {
+        volume.push_back(random.in(grown));
+        directions.push_back(random.in(grown)-volume.back());
+        const Point& vertex = mesh.vertices[random.below(mesh.vertices.size())];
+        near.push_back(vertex + random.in_cube(0.01 * diagonal));
+    }
+}
+
+void enter(const std::string& workload, const std::string& contender, std::size_t items,
+           double tolerance, const std::function<double(Stopwatch&)>& work) {
+    static std::map<std::string, double> first_digests;
+    const auto run = [=](benchmark::State& state) {
+        while (state.KeepRunning()) {
+            Stopwatch watch;
+            const double digest = work(watch);
+            state.SetIterationTime(watch.seconds / static_cast<double>(items));
+            const double expected = first_digests.try_emplace(workload, digest).first->second;
+            if (!(abs(digest - expected) <= tolerance * abs(expected))) {
+                std::cerr << workload << ": " << contender << " got " << digest << ", not "
+                          << expected << "\n";
+                all_agree = false;
+            }
+        }
+    };
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
+    benchmark::RegisterBenchmark((workload + "/" + contender).c_str(), run)
+        ->UseManualTime()
+        ->Iterations(1);
+}
+
+}  // namespace gts_bbox::bench
+
+int main(int argc, char** argv) {
+    using namespace gts_bbox::bench;
+    benchmark::Initialize(&argc, argv);
+    if (argc != 3 && argc != 5) g_error("usage: bench MESH.off SUBDIVISIONS [OUT.gts MOVED.gts]");
+    Mesh mesh = read_off(argv[1]);
+    for (int i = std::stoi(argv[2]); i > 0; --i) mesh = subdivided(mesh);
+    const Scene scene(std::move(mesh));
+    if (argc == 5) {
+        write_gts(scene.mesh, argv[3]);
+        write_gts(scene.shifted, argv[4]);
+        return 0;
+    }
+    enter_classic(scene);
+    enter_index(scene);
+#ifdef HAVE_CGAL
+    enter_cgal(scene);
+#endif
+#ifdef HAVE_EMBREE
+    enter_embree(scene);
+#endif
+    benchmark::RunSpecifiedBenchmarks();
+    return all_agree ? 0 : 1;
+}
