@@ -5,6 +5,7 @@ meshes = declare_dependency(
   compile_args: test_args,
   link_with: static_library('meshes', 'support/mesh.cpp', cpp_args: test_args, include_directories: test_include),
 )
+internals = declare_dependency(link_with: static_lib, dependencies: library_deps)
 
 if glib.found()
   gts = dependency('gts')
@@ -22,3 +23,92 @@ endif
 if get_option('benchmarks')
   subdir('bench')
 endif
+if not get_option('tests')
+  subdir_done()
+endif
+
+# Tests spend their time in the library, so they are built for a quick compile.
+quick = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+if meson.is_cross_build()
+  gtest_home = '/usr/src/googletest/googletest'
+  gtest_include = include_directories(gtest_home, gtest_home / 'include', is_system: true)
+  gtest = declare_dependency(
+    include_directories: gtest_include,
+    link_with: static_library('gtest', gtest_home / 'src/gtest-all.cc', include_directories: gtest_include, override_options: quick),
+  )
+else
+  gtest = dependency('gtest')
+endif
+harness = declare_dependency(
+  link_with: static_library('harness', 'support/harness.cpp', dependencies: [gtest, meshes], override_options: quick),
+  dependencies: [gtest, meshes],
+)
+
+each_isa = {'': {}, '-baseline': {'GTS_BBOX_ISA': 'baseline'}}
+programs = {
+  'core': {
+    'sources': files(
+      'unit/bvh/build_test.cpp',
+      'unit/geometry/solid_angle_test.cpp',
+      'unit/index/arguments_test.cpp',
+      'unit/index/brute_force_test.cpp',
+      'unit/index/hard_cases_test.cpp',
+      'unit/index/mesh_queries_test.cpp',
+      'unit/index/solid_test.cpp',
+      'unit/index/threads_test.cpp',
+      'unit/runtime/parallel_test.cpp',
+    ),
+    'needs': internals,
+    'runs': each_isa,
+  },
+  'faults': {
+    'sources': files('unit/index/faults_test.cpp'),
+    'needs': [internals, declare_dependency(link_args: '-Wl,--wrap=pthread_create')],
+  },
+}
+if not meson.is_cross_build()
+  programs += {
+    'rational': {
+      'sources': files('unit/geometry/rational_test.cpp'),
+      'needs': [internals, dependency('gmpxx')],
+    },
+  }
+endif
+if glib.found()
+  frozen = {'GTS_BBOX_TEST_FROZEN': '1'}
+  programs += {
+    'standalone': {'sources': files('unit/gts/standalone_test.cpp'), 'needs': [gts_bbox_dep, library_deps]},
+    'surface': {'sources': files('unit/gts/surface_index_test.cpp'), 'needs': [internals, two_libraries]},
+    'parity': {
+      'sources': files(
+        'parity/box_test.cpp',
+        'parity/habits_test.cpp',
+        'parity/sequence_test.cpp',
+        'parity/transcript.cpp',
+      ),
+      'needs': two_libraries,
+      'runs': each_isa + {
+        '-frozen': frozen,
+        '-frozen-baseline': frozen + each_isa['-baseline'],
+        '-self-freezing': {'GTS_BBOX_FREEZE': '1'},
+      },
+    },
+  }
+endif
+
+results = meson.project_build_root() / 'results'
+foreach name, program : programs
+  binary = executable(name + '-test', program['sources'], dependencies: [harness, program['needs']], override_options: quick)
+  foreach suffix, settings : program.get('runs', {'': {}})
+    test(
+      name + suffix,
+      binary,
+      args: '--gtest_output=xml:' + results / name + suffix + '.xml',
+      env: settings,
+      depends: shared_lib,
+      suite: 'native',
+      timeout: 0,
+    )
+  endforeach
+endforeach
+executable('digest', 'unit/index/digest.cpp', dependencies: [meshes, internals], override_options: quick)

@@ -10,10 +10,10 @@ namespace gts_bbox {
 namespace {
 
 /// A subtree is summarised from this many times its radius away.
-constexpr float usual_remoteness = 2.5F;
+constexpr float usual_remoteness = 3;
 /// A winding number this near 1/2 is computed again, with the error cut some thirty times.
 constexpr double doubtful_band = 0.05;
-constexpr float careful_remoteness = 10;
+constexpr float careful_remoteness = 12;
 
 std::uint64_t scramble(std::uint64_t bits) {
     for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;

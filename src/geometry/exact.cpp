@@ -95,8 +95,13 @@ double Exact::rough_quotient(const Exact& a, const Exact& b) {
 double quotient(const Exact& a, const Exact& b) {
     const double guess = Exact::rough_quotient(a, b);
     if (std::isinf(guess)) return guess;
-    // The exact remainder is good for another 50 bits, so the last addition does the rounding.
-    return guess + Exact::rough_quotient(a - Exact(guess) * b, b) + 0.0;
+    // The exact remainder is good for another 50 bits, which nearly always settles the rounding.
+    const double correction = Exact::rough_quotient(a - Exact(guess) * b, b);
+    const double low = guess + (correction - 0x1p-49 * std::abs(correction));
+    const double high = guess + (correction + 0x1p-49 * std::abs(correction));
+    if (low == high || std::isinf(low) || std::isinf(high)) return high + 0.0;  // never -0
+    const int side = (a + a - (Exact(low) + Exact(high)) * b).sign() * b.sign();
+    return side < 0 ? low : side > 0 ? high : low / 2 + high / 2;
 }
 
 }  // namespace gts_bbox

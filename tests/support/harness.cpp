@@ -1,0 +1,72 @@
+#include "support/harness.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cfenv>
+#include <csignal>
+
+namespace gts_bbox::test {
+namespace {
+
+constexpr int traps = FE_INVALID | FE_DIVBYZERO;
+
+std::atomic<std::size_t> case_count;
+std::array<char, 64> replay_hint;
+
+std::uint64_t setting(const char* name, std::uint64_t fallback) {
+    const char* text = std::getenv(name);
+    return text == nullptr ? fallback : std::stoull(text);
+}
+
+/// A crash skips GoogleTest's traces, and the seed must not be lost with them.
+void name_seed_and_die(int signal) {
+    const std::string_view hint = replay_hint.data();
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, hint.data(), hint.size());
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+}  // namespace
+
+WithoutTraps::WithoutTraps(bool is_needed) : enabled_(fegetexcept()) {
+    if (is_needed) fedisableexcept(traps);
+}
+
+WithoutTraps::~WithoutTraps() {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(enabled_);
+}
+
+void for_each_seed(std::size_t seeds, const std::function<void(Random&)>& property) {
+    const std::uint64_t chosen = setting("GTS_BBOX_TEST_SEED", 0);
+    const std::uint64_t last = chosen != 0 ? chosen : seeds * setting("GTS_BBOX_TEST_EFFORT", 1);
+    for (std::uint64_t seed = std::max<std::uint64_t>(chosen, 1); seed <= last; ++seed) {
+        std::snprintf(replay_hint.data(), replay_hint.size(), "Replay with GTS_BBOX_TEST_SEED=%llu\n",
+                      static_cast<unsigned long long>(seed));
+        SCOPED_TRACE(replay_hint.data());
+        Random random(seed);
+        property(random);
+        if (testing::Test::HasFailure()) break;
+    }
+    replay_hint = {};
+}
+
+void count_cases(std::size_t count) {
+    case_count += count;
+}
+
+}  // namespace gts_bbox::test
+
+int main(int argc, char** argv) {
+    using namespace gts_bbox::test;
+    testing::InitGoogleTest(&argc, argv);
+    for (const int signal : {SIGFPE, SIGABRT, SIGTRAP}) std::signal(signal, name_seed_and_die);
+#ifndef __SANITIZE_ADDRESS__
+    std::signal(SIGSEGV, name_seed_and_die);
+#endif
+    feenableexcept(traps);
+    const int status = RUN_ALL_TESTS();
+    std::printf("%zu generated cases\n", case_count.load());
+    return status;
+}

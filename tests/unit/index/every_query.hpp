@@ -1,0 +1,56 @@
+// One run of every query, reduced to a number that any changed bit would change.
+#pragma once
+
+#include <bit>
+
+#include "support/index.hpp"
+
+namespace gts_bbox::test {
+
+class Digest {
+public:
+    [[nodiscard]] std::uint64_t value() const { return value_; }
+
+    void add(double x) { value_ = Random(value_ ^ std::bit_cast<std::uint64_t>(x)).bits(); }
+    void add(std::integral auto n) { add(static_cast<double>(n)); }
+    void add(const Entry& entry) { add_all(entry.first, entry.second); }
+    void add(const Answers& answers) { add_all(answers.values, answers.ids, answers.points, answers.weights); }
+    void add(const std::ranges::range auto& items) {
+        for (const auto& item : items) add(item);
+    }
+    void add_all(const auto&... items) { (add(items), ...); }
+
+private:
+    std::uint64_t value_ = 0;
+};
+
+inline std::uint64_t digest_of_every_query(const Index& index, const Index& other, std::size_t rows) {
+    Random random(rows);
+    std::vector<Point> points(rows);
+    std::vector<Point> directions(rows);
+    std::vector<Box3> boxes(rows);
+    for (std::size_t i = 0; i < rows; ++i) {
+        points[i] = random.in_cube(1.3);
+        directions[i] = random.in_cube(1);
+        boxes[i] = {points[i], points[i] + Point{0.1, 0.2, 0.1}};
+    }
+    const GtsBBRays rays = gts_bb_rays(Rows(points), Rows(directions));
+    const GtsBBDistanceStats stats = index.distance_stats(other, 0.1);
+    const GtsBBHausdorff farthest = index.hausdorff(other, 1e-4);
+    Digest digest;
+    digest.add_all(index.closest(points), index.nearest(points, 3), index.within(points, 0.1),
+                   index.signed_distance(points), index.contains(points), index.winding_number(points),
+                   index.first_hit(rays), index.any_hit(rays), index.all_hits(rays),
+                   index.overlap(boxes, GTS_BB_TEST_EXACT), index.pairs(other, GTS_BB_TEST_EXACT),
+                   index.self_pairs(GTS_BB_TEST_BOXES), stats.mean, stats.stddev, farthest.lower,
+                   farthest.upper, farthest.point, farthest.id);
+    return digest.value();
+}
+
+inline Mesh blob_with_a_hole(int levels) {
+    Mesh mesh = blob(levels);
+    mesh.faces.resize(mesh.faces.size() * 15 / 16);
+    return mesh;
+}
+
+}  // namespace gts_bbox::test

@@ -1,0 +1,120 @@
+// Inside, outside and winding numbers, against answers known by other means.
+#include "geometry/solid_angle.hpp"
+#include "support/harness.hpp"
+#include "support/index.hpp"
+
+namespace gts_bbox::test {
+namespace {
+
+double summed_winding(const Mesh& mesh, const Point& p) {
+    double sum = 0;
+    for (std::size_t id = 0; id < mesh.faces.size(); ++id) {
+        const auto [a, b, c] = mesh.triangle(id);
+        sum += solid_angle(a - p, b - p, c - p);
+    }
+    return sum / (4 * std::numbers::pi);
+}
+
+// Lattice points meet every edge and vertex of these solids head on.
+TEST(Solid, UnionsOfCubesAreClassifiedExactly) {
+    for_each_seed(100, [](Random& random) {
+        const double scale = std::ldexp(1.0, random.one_of({0, -100, 100, 290, -1060}));
+        const Point offset = random.one_of({0.0, 0x1p40}) * random.on_lattice(1);
+        // A shear keeps the coordinates exact, and slants the faces.
+        const double shear = random.whole(0, 1);
+        const auto place = [&](const Point& p) {
+            return scale * (offset + Point{p[0] + shear * p[1], p[1] - shear * p[2], p[2] + shear * p[1]});
+        };
+        Mesh mesh;
+        std::vector<Box3> solids(1 + random.below(12));
+        for (Box3& solid : solids) {
+            const Point corner = random.on_lattice(2);
+            const double side = random.whole(1, 2);
+            solid = {corner, corner + Point{side, side, side}};
+            mesh = joined(mesh, moved(cube(), corner, side));
+        }
+        std::ranges::transform(mesh.vertices, mesh.vertices.begin(), place);
+        const Index index(random.one_in(2) ? mesh : reversed(mesh));
+
+        for (int i = 0; i < 200; ++i) {
+            const Point p = 0.5 * random.on_lattice(7);
+            bool is_inside = false;
+            bool is_on_surface = false;
+            for (const Box3& solid : solids) {
+                if (!overlaps(solid, {p, p})) continue;
+                is_inside = true;
+                is_on_surface = is_on_surface || !Box3{solid.low, p}.has_interior() || !Box3{p, solid.high}.has_interior();
+            }
+            ASSERT_EQ(index.contains({place(p)})[0], is_inside);
+            ASSERT_EQ(sign(index.signed_distance({place(p)})[0]), is_on_surface ? 0 : is_inside ? -1 : 1);
+        }
+        count_cases(200);
+    });
+}
+
+TEST(Solid, OneUlpDecides) {
+    const Index index(cube());
+    const std::vector<double> distances = index.signed_distance(
+        {{std::nextafter(1.0, 0.0), 0.3, 0.7}, {1, 0.3, 0.7}, {std::nextafter(1.0, 2.0), 0.3, 0.7}, {5e-324, 0.3, 0.7}});
+    EXPECT_LT(distances[0], 0);
+    EXPECT_EQ(distances[1], 0);
+    EXPECT_GT(distances[2], 0);
+    EXPECT_LT(distances[3], 0);
+}
+
+TEST(Solid, CavitiesAndOverlaps) {
+    const Index hollow(joined(blob(2), reversed(moved(blob(2), {}, 0.5))));
+    EXPECT_EQ(hollow.winding_number({{0, 0, 0}, {0, 0, 0.75}, {0, 0, 3}}), (std::vector{0.0, 1.0, 0.0}));
+    const Index doubled(joined(cube(), moved(cube(), {0.25, 0.25, 0.25})));
+    EXPECT_EQ(doubled.winding_number({{0.5, 0.5, 0.5}}), std::vector{2.0});
+    EXPECT_NEAR(Index(cube()).winding_number({{0.25, 0.5, 0}})[0], 0.5, 0.01);
+}
+
+TEST(Solid, BeyondTheMaximumDistanceOnlyTheSignIsKnown) {
+    EXPECT_EQ(Index(cube()).signed_distance({{0.5, 0.5, 0.5}, {0.5, 0.5, 1.125}, {5, 5, 5}}, 0.25), (std::vector{-inf, 0.125, inf}));
+}
+
+TEST(Solid, WindingNumbersOfMeshesWithHoles) {
+    for_each_seed(6, [](Random& random) {
+        Mesh mesh = blob(5);
+        const Point hole = random.in_cube(1);
+        std::erase_if(mesh.faces, [&](const Face& face) { return dot(mesh.vertices[face[0]], hole) > 0.4 || random.one_in(100); });
+        const double scale = random.one_of({1.0, 1e-30, 1e30});
+        const Index index(moved(mesh, {}, scale));
+        for (int i = 0; i < 150; ++i) {
+            const Point p = i % 2 == 0 ? random.in_cube(1.5) : mesh.vertices[random.below(4000)] + random.in_cube(0.02);
+            const double expected = summed_winding(mesh, p);
+            ASSERT_NEAR(index.winding_number({scale * p})[0], expected, 0.01);
+            if (abs(expected - 0.5) > 0.001) {
+                ASSERT_EQ(index.contains({scale * p})[0], expected > 0.5);
+            }
+        }
+    });
+}
+
+TEST(Solid, NastyMeshesGiveFiniteAnswers) {
+    for_each_seed(200, [](Random& random) {
+        const Mesh mesh = nasty_mesh(random, 100);
+        const Index index(mesh);
+        const std::vector<Point> points{nasty_point(random, mesh), mesh.triangle(0)[0], {1e100, -1e100, 0}};
+        for (const double winding : index.winding_number(points)) ASSERT_LE(abs(winding), 200);
+        const std::vector<double> distances = index.signed_distance(points);
+        ASSERT_EQ(distances[1], 0);
+        ASSERT_GT(distances[2], 9e99);
+    });
+}
+
+TEST(Solid, ARefitCanOpenAndCloseAMesh) {
+    const Mesh closed = unshared(cube());
+    Mesh torn = closed;
+    torn.vertices[0][0] -= 1e-9;
+    const Index index(closed);
+    EXPECT_TRUE(index.is_closed());
+    check(gts_bb_index_refit(index, Rows(torn.vertices), nullptr));
+    EXPECT_FALSE(index.is_closed());
+    check(gts_bb_index_refit(index, Rows(closed.vertices), nullptr));
+    EXPECT_TRUE(index.is_closed());
+}
+
+}  // namespace
+}  // namespace gts_bbox::test
