@@ -7,8 +7,9 @@ namespace {
 
 Point odd_point(Random& random) {
     const auto value = [&] {
-        return random.one_in(12) ? random.one_of({nan, inf, -inf, 1e308, -1e308, 1e200, 5e-324, -0.0})
-                                 : random.whole(-2, 2);
+        return random.one_in(12)
+                   ? random.one_of({nan, inf, -inf, 1e308, -1e308, 1e200, 5e-324, -0.0})
+                   : random.whole(-2, 2);
     };
     return {value(), value(), value()};
 }
@@ -29,7 +30,8 @@ TEST(Parity, ConstructorsWithNaNInfinityAndSignedZeros) {
     const WithoutTraps quiet;
     for_each_seed(300, [](Random& seeded) {
         Mesh mesh;
-        for (int i = 0; i < 3; ++i) mesh.add({odd_point(seeded), odd_point(seeded), odd_point(seeded)});
+        for (int i = 0; i < 3; ++i)
+            mesh.add({odd_point(seeded), odd_point(seeded), odd_point(seeded)});
         const auto surface = surface_of(mesh);
         GSList* points = nullptr;
         for (GtsSegment* edge : edges_of(surface.get())) points = g_slist_prepend(points, edge->v1);
@@ -42,7 +44,8 @@ TEST(Parity, ConstructorsWithNaNInfinityAndSignedZeros) {
             const Library& api = out.api;
             GtsBBoxClass* klass = api.bbox_class();
             const auto [low, high] = odd_box(random);
-            note_and_destroy(out, api.bbox_new(klass, &mesh, low[0], low[1], low[2], high[0], high[1], high[2]));
+            note_and_destroy(
+                out, api.bbox_new(klass, &mesh, low[0], low[1], low[2], high[0], high[1], high[2]));
             note_and_destroy(out, api.bbox_surface(klass, surface.get()));
             note_and_destroy(out, api.bbox_points(klass, points));
             note_and_destroy(out, api.bbox_bboxes(klass, &box_list));
@@ -69,7 +72,8 @@ TEST(Parity, TreesOfBoxesWithNaNInfinityAndInvertedRanges) {
             Random random = seeded;
             const Library& api = out.api;
             std::vector<GtsBBox*> boxes(1 + random.below(7));
-            for (std::size_t i = 0; i < boxes.size(); ++i) boxes[i] = new_box(api, GSIZE_TO_POINTER(i), odd_box(random));
+            for (std::size_t i = 0; i < boxes.size(); ++i)
+                boxes[i] = new_box(api, GSIZE_TO_POINTER(i), odd_box(random));
             const Tree tree(api, tree_over(api, boxes));
             out.note_tree(tree);
             out.note(box_at(tree)->bounded != nullptr);
@@ -93,7 +97,8 @@ TEST(Parity, TreesOfBoxesWithNaNInfinityAndInvertedRanges) {
                 out.end_step("candidates");
             }
             const auto note_pair = [](GtsBBox* a, GtsBBox* b, gpointer transcript) {
-                for (const GtsBBox* box : {a, b}) static_cast<Transcript*>(transcript)->note_box(box);
+                for (const GtsBBox* box : {a, b})
+                    static_cast<Transcript*>(transcript)->note_box(box);
             };
             api.bb_tree_traverse_overlapping(tree, tree, note_pair, &out);
         });
@@ -112,7 +117,8 @@ TEST(Parity, BoxesThatGrazeTriangles) {
             for (std::size_t i = 0; i < 100; ++i) {
                 const Point& a = mesh.vertices[i % 3];
                 const double t = random.between(0, 1);
-                const Point corner = a + t * (mesh.vertices[(i + 1) % 3] - a) + random.in_cube(i % 2 == 0 ? 0 : 1e-8);
+                const Point corner = a + t * (mesh.vertices[(i + 1) % 3] - a) +
+                                     random.in_cube(i % 2 == 0 ? 0 : 1e-8);
                 GtsBBox box = stack_box(bounds_of(Segment{corner, corner + random.in_cube(1)}));
                 out.note(out.api.bbox_overlaps_triangle(&box, face));
                 out.note(out.api.bbox_overlaps_segment(&box, &face->e1->segment));
@@ -128,7 +134,9 @@ TEST(Parity, CriticalsForEveryCombinationOfBadArguments) {
     const auto empty = surface_of({});
     GtsTriangle* face = faces_of(surface.get())[0];
     const GtsBBoxDistFunc known = as_callback(gts_point_triangle_distance);
-    const GtsBBoxClosestFunc copy = [](GtsPoint* p, gpointer) { return gts_point_new(gts_point_class(), p->x, 0, 0); };
+    const GtsBBoxClosestFunc copy = [](GtsPoint* p, gpointer) {
+        return gts_point_new(gts_point_class(), p->x, 0, 0);
+    };
     expect_parity([&](Transcript& out) {
         const Library& api = out.api;
         const Tree whole(api, surface.get());
@@ -140,7 +148,9 @@ TEST(Parity, CriticalsForEveryCombinationOfBadArguments) {
             if (box != nullptr) gts_object_destroy(GTS_OBJECT(box));
         };
         for (unsigned given = 0; given < 32; ++given) {
-            const auto unless_off = [&](unsigned bit, auto value) { return (given >> bit & 1) != 0 ? value : nullptr; };
+            const auto unless_off = [&](unsigned bit, auto value) {
+                return (given >> bit & 1) != 0 ? value : nullptr;
+            };
             GtsBBoxClass* klass = unless_off(0, api.bbox_class());
             GNode* tree = unless_off(0, static_cast<GNode*>(whole));
             GtsBBox* box = unless_off(0, &own_box);
@@ -158,7 +168,8 @@ TEST(Parity, CriticalsForEveryCombinationOfBadArguments) {
             dispose(api.bbox_triangle(klass, t));
             dispose(api.bbox_surface(klass, mesh));
             dispose(api.bbox_bboxes(klass, unless_off(1, &own_list)));
-            api.bbox_point_distance2(box, p, unless_off(2, values.data()), unless_off(3, &values[1]));
+            api.bbox_point_distance2(box, p, unless_off(2, values.data()),
+                                     unless_off(3, &values[1]));
             out.note(api.bbox_diagonal2(box));
             out.note(api.bbox_is_stabbed(box, p));
             out.note(api.bbox_overlaps_triangle(box, t));
@@ -168,10 +179,14 @@ TEST(Parity, CriticalsForEveryCombinationOfBadArguments) {
             out.note_and_free(api.bb_tree_stabbed(tree, p));
             out.note_and_free(api.bb_tree_point_closest_bboxes(tree, p));
             out.note(api.bb_tree_point_distance(tree, p, unless_off(2, known), nullptr));
-            const Owned<GtsPoint> closest(api.bb_tree_point_closest(tree, p, unless_off(2, copy), values.data()));
-            api.bb_tree_segment_distance(tree, s, unless_off(2, known), delta, unless_off(3, &range));
-            api.bb_tree_triangle_distance(tree, t, unless_off(2, known), delta, unless_off(3, &range));
-            for (const auto measure : {api.bb_tree_surface_distance, api.bb_tree_surface_boundary_distance}) {
+            const Owned<GtsPoint> closest(
+                api.bb_tree_point_closest(tree, p, unless_off(2, copy), values.data()));
+            api.bb_tree_segment_distance(tree, s, unless_off(2, known), delta,
+                                         unless_off(3, &range));
+            api.bb_tree_triangle_distance(tree, t, unless_off(2, known), delta,
+                                          unless_off(3, &range));
+            for (const auto measure :
+                 {api.bb_tree_surface_distance, api.bb_tree_surface_boundary_distance}) {
                 measure(tree, mesh, known, (given & 4) != 0 ? delta : 1, unless_off(3, &range));
                 out.note(range);
             }
@@ -206,7 +221,8 @@ TEST(Parity, SamplingWithNaN) {
     expect_parity([&](Transcript& out) {
         const Tree tree(out.api, surface.get());
         out.settle(tree);
-        for (const auto measure : {out.api.bb_tree_surface_distance, out.api.bb_tree_surface_boundary_distance}) {
+        for (const auto measure :
+             {out.api.bb_tree_surface_distance, out.api.bb_tree_surface_boundary_distance}) {
             GtsRange range{};
             measure(tree, other.get(), as_callback(gts_point_triangle_distance), 0.05, &range);
             out.note(range);

@@ -10,7 +10,8 @@ namespace {
 
 const GtsBBoxDistFunc triangle_distance = as_callback(gts_point_triangle_distance);
 
-double distance_at(const Library& api, GNode* tree, const Point& p, GtsBBoxDistFunc distance = triangle_distance) {
+double distance_at(const Library& api, GNode* tree, const Point& p,
+                   GtsBBoxDistFunc distance = triangle_distance) {
     GtsPoint point = stack_point(p);
     return api.bb_tree_point_distance(tree, &point, distance, nullptr);
 }
@@ -49,8 +50,12 @@ Transcript* destruction_log;
 TEST_F(Habits, SubclassesAreInitialisedAndDestroyedInOrder) {
     expect_parity([&](Transcript& out) {
         destruction_log = &out;
-        GtsObjectClassInfo info{"TaggedBox", sizeof(TaggedBox), sizeof(GtsBBoxClass), nullptr, nullptr, nullptr, nullptr};
-        info.object_init_func = [](GtsObject* object) { reinterpret_cast<TaggedBox*>(object)->tag = 42; };
+        GtsObjectClassInfo info{"TaggedBox", sizeof(TaggedBox), sizeof(GtsBBoxClass),
+                                nullptr,     nullptr,           nullptr,
+                                nullptr};
+        info.object_init_func = [](GtsObject* object) {
+            reinterpret_cast<TaggedBox*>(object)->tag = 42;
+        };
         info.class_init_func = [](GtsObjectClass* klass) {
             klass->destroy = [](GtsObject* object) {
                 destruction_log->note(object->flags);
@@ -58,10 +63,12 @@ TEST_F(Habits, SubclassesAreInitialisedAndDestroyedInOrder) {
                 object->klass->parent_class->destroy(object);
             };
         };
-        auto* klass = GTS_BBOX_CLASS(gts_object_class_new(GTS_OBJECT_CLASS(out.api.bbox_class()), &info));
+        auto* klass =
+            GTS_BBOX_CLASS(gts_object_class_new(GTS_OBJECT_CLASS(out.api.bbox_class()), &info));
         std::vector<GtsBBox*> boxes;
         for (GtsTriangle* face : faces_of(ball.get())) {
-            const auto* tagged = reinterpret_cast<TaggedBox*>(boxes.emplace_back(out.api.bbox_triangle(klass, face)));
+            const auto* tagged = reinterpret_cast<TaggedBox*>(
+                boxes.emplace_back(out.api.bbox_triangle(klass, face)));
             EXPECT_EQ(tagged->tag, 42);
             EXPECT_EQ(tagged->untouched, 0);
         }
@@ -146,7 +153,8 @@ TEST_F(Habits, FreezingTakesEffectAndThawingEndsIt) {
     };
     const Tree tree(ours(), ball.get());
     EXPECT_FALSE(is_served_frozen(tree));
-    for (int i = 0; i < 200; ++i) distance_at(ours(), tree, {1, 2, 3}, [](GtsPoint*, gpointer) { return 0.0; });
+    for (int i = 0; i < 200; ++i)
+        distance_at(ours(), tree, {1, 2, 3}, [](GtsPoint*, gpointer) { return 0.0; });
     EXPECT_EQ(is_served_frozen(tree), g_strcmp0(g_getenv("GTS_BBOX_FREEZE"), "1") == 0);
     ours().bb_tree_freeze(tree);
     EXPECT_TRUE(is_served_frozen(tree));
@@ -180,14 +188,19 @@ TEST_F(Habits, SharedLeavesOpaqueObjectsAndHandMadeNodes) {
         for (std::size_t i = 0; i < 5; ++i) g_node_append_data(hand_made, boxes[i]);
         out.settle(owner);
         out.settle(sharer);
-        const GtsBBoxDistFunc integer = [](GtsPoint*, gpointer id) { return 1.0 * GPOINTER_TO_INT(id); };
+        const GtsBBoxDistFunc integer = [](GtsPoint*, gpointer id) {
+            return 1.0 * GPOINTER_TO_INT(id);
+        };
         for (int i = 0; i < 100; ++i) {
             for (GNode* tree : {static_cast<GNode*>(owner), sharer}) {
-                out.note(distance_at(api, tree, random.on_lattice(6), Transcript::spying_on(integer)));
+                out.note(
+                    distance_at(api, tree, random.on_lattice(6), Transcript::spying_on(integer)));
             }
         }
         out.note_and_free(api.bb_tree_overlap(hand_made, &top));
-        const auto note_pair = [](GtsBBox*, GtsBBox* b, gpointer log) { static_cast<Transcript*>(log)->note_box(b); };
+        const auto note_pair = [](GtsBBox*, GtsBBox* b, gpointer log) {
+            static_cast<Transcript*>(log)->note_box(b);
+        };
         api.bb_tree_traverse_overlapping(hand_made, sharer, note_pair, &out);
         g_node_destroy(hand_made);
         api.bb_tree_destroy(sharer, FALSE);
@@ -213,21 +226,28 @@ TEST_F(Habits, CallbacksMayThrowOrCallBack) {
     const double expected = distance_at(stock(), tree, {0, 0, 0});
     GtsPoint centre = stack_point({});
     GtsRange range{};
-    const GtsBBoxDistFunc throwing = [](GtsPoint*, gpointer) -> double { throw std::range_error("distance"); };
+    const GtsBBoxDistFunc throwing = [](GtsPoint*, gpointer) -> double {
+        throw std::range_error("distance");
+    };
     const GtsBBoxClosestFunc throwing_later = [](GtsPoint*, gpointer) {
         static int calls = 0;
         if (++calls % 3 == 0) throw std::range_error("closest");
         return gts_point_new(gts_point_class(), 1, 2, 3);
     };
-    const GtsBBTreeTraverseFunc throwing_pair = [](GtsBBox*, GtsBBox*, gpointer) { throw std::range_error("pair"); };
+    const GtsBBTreeTraverseFunc throwing_pair = [](GtsBBox*, GtsBBox*, gpointer) {
+        throw std::range_error("pair");
+    };
     const GtsBBoxDistFunc reentering = [](GtsPoint* p, gpointer) {
         return ours().bb_tree_point_distance(reentered_tree, p, triangle_distance, nullptr);
     };
     for (int freezes = 0; freezes < 2; ++freezes) {
         EXPECT_THROW(distance_at(ours(), tree, {}, throwing), std::range_error);
-        EXPECT_THROW(ours().bb_tree_point_closest(tree, &centre, throwing_later, nullptr), std::range_error);
-        EXPECT_THROW(ours().bb_tree_surface_distance(tree, ball.get(), throwing, 0.01, &range), std::range_error);
-        EXPECT_THROW(ours().bb_tree_traverse_overlapping(tree, tree, throwing_pair, nullptr), std::range_error);
+        EXPECT_THROW(ours().bb_tree_point_closest(tree, &centre, throwing_later, nullptr),
+                     std::range_error);
+        EXPECT_THROW(ours().bb_tree_surface_distance(tree, ball.get(), throwing, 0.01, &range),
+                     std::range_error);
+        EXPECT_THROW(ours().bb_tree_traverse_overlapping(tree, tree, throwing_pair, nullptr),
+                     std::range_error);
         EXPECT_EQ(distance_at(ours(), tree, {}, reentering), expected);
         ours().bb_tree_freeze(tree);
     }
@@ -292,7 +312,8 @@ TEST_F(Habits, ForkBetweenThreadedCalls) {
 TEST_F(Habits, DeepTreesKeepTheirShape) {
     expect_parity([](Transcript& out) {
         std::vector<GtsBBox*> boxes;
-        for (int i = 1; i <= 500; ++i) boxes.push_back(new_box(out.api, GINT_TO_POINTER(i), {{-1.0 * i, 0, 0}, {}}));
+        for (int i = 1; i <= 500; ++i)
+            boxes.push_back(new_box(out.api, GINT_TO_POINTER(i), {{-1.0 * i, 0, 0}, {}}));
         const Tree tree(out.api, tree_over(out.api, boxes));
         out.settle(tree);
         EXPECT_GT(g_node_max_height(tree), 400U);

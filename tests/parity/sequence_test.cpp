@@ -9,15 +9,16 @@ enum class Leaves { surface, triangles, segments, loose, misplaced };
 /// One library's run of a sequence. Both runs get the same `random`, and so make the same calls.
 class Sequence {
 public:
-    Sequence(Transcript& transcript, Random random, const Mesh& mesh, GtsSurface* surface, GtsSurface* other)
+    Sequence(Transcript& transcript, Random random, const Mesh& mesh, GtsSurface* surface,
+             GtsSurface* other)
         : out_(transcript),
           api_(transcript.api),
           random_(random),
           mesh_(mesh),
           other_(other),
           faces_(faces_of(surface)),
-          leaves_(random_.one_of({Leaves::surface, Leaves::surface, Leaves::triangles, Leaves::segments,
-                                  Leaves::loose, Leaves::misplaced})),
+          leaves_(random_.one_of({Leaves::surface, Leaves::surface, Leaves::triangles,
+                                  Leaves::segments, Leaves::loose, Leaves::misplaced})),
           tree_(api_, build(surface)) {
         out_.note_tree(tree_);
         out_.end_step("build");
@@ -27,7 +28,8 @@ public:
     void run(std::size_t calls) {
         for (std::size_t i = 0; i < calls; ++i) {
             GNode* node = tree_;
-            while (node->children != nullptr && random_.one_in(8)) node = g_node_nth_child(node, random_.below(2));
+            while (node->children != nullptr && random_.one_in(8))
+                node = g_node_nth_child(node, random_.below(2));
             call(node);
         }
     }
@@ -47,10 +49,12 @@ public:
 
     void edit_a_box() {
         GNode* node = tree_;
-        while (node->children != nullptr && !random_.one_in(4)) node = g_node_nth_child(node, random_.below(2));
+        while (node->children != nullptr && !random_.one_in(4))
+            node = g_node_nth_child(node, random_.below(2));
         const auto [low, high] = any_box();
         out_.unsettle(tree_);
-        api_.bbox_set(box_at(node), box_at(node)->bounded, low[0], low[1], low[2], high[0], high[1], high[2]);
+        api_.bbox_set(box_at(node), box_at(node)->bounded, low[0], low[1], low[2], high[0], high[1],
+                      high[2]);
         out_.settle(tree_);
     }
 
@@ -60,13 +64,16 @@ private:
         return items[random_.below(items.size())];
     }
 
-    Box3 any_box() { return bounds_of(Segment{nasty_point(random_, mesh_), nasty_point(random_, mesh_)}); }
+    Box3 any_box() {
+        return bounds_of(Segment{nasty_point(random_, mesh_), nasty_point(random_, mesh_)});
+    }
 
     GNode* build(GtsSurface* surface) {
         if (leaves_ == Leaves::surface) return api_.bb_tree_surface(surface);
         std::vector<GtsBBox*> boxes;
         if (leaves_ == Leaves::segments) {
-            for (GtsSegment* edge : edges_of(surface)) boxes.push_back(api_.bbox_segment(api_.bbox_class(), edge));
+            for (GtsSegment* edge : edges_of(surface))
+                boxes.push_back(api_.bbox_segment(api_.bbox_class(), edge));
             return tree_over(api_, boxes);
         }
         for (GtsTriangle* face : faces_) {
@@ -84,7 +91,8 @@ private:
         const GtsBBoxDistFunc known =
             leaves_ == Leaves::segments
                 ? as_callback(is_squared ? gts_point_segment_distance2 : gts_point_segment_distance)
-                : as_callback(is_squared ? gts_point_triangle_distance2 : gts_point_triangle_distance);
+                : as_callback(is_squared ? gts_point_triangle_distance2
+                                         : gts_point_triangle_distance);
         if (!random_.one_in(3)) return known;
         const GtsBBoxDistFunc signed_with_ties = [](GtsPoint*, gpointer bounded) {
             return static_cast<double>(reinterpret_cast<std::uintptr_t>(bounded) / 16 % 5) - 2.5;
@@ -121,10 +129,13 @@ private:
             case 3: {
                 double distance2 = -1;
                 const Owned<GtsPoint> closest(api_.bb_tree_point_closest(
-                    node, &p, leaves_ == Leaves::segments ? closest_on_segment : closest_on_triangle, &distance2));
+                    node, &p,
+                    leaves_ == Leaves::segments ? closest_on_segment : closest_on_triangle,
+                    &distance2));
                 out_.note(distance2);
                 if (closest != nullptr) {
-                    for (const double value : {closest->x, closest->y, closest->z}) out_.note(value);
+                    for (const double value : {closest->x, closest->y, closest->z})
+                        out_.note(value);
                 }
                 return out_.end_step("point_closest");
             }
@@ -137,7 +148,8 @@ private:
                 return;
             default: {
                 GtsBBox* winner = nullptr;
-                out_.note(api_.bb_tree_point_distance(node, &p, any_distance(), random_.one_in(4) ? nullptr : &winner));
+                out_.note(api_.bb_tree_point_distance(node, &p, any_distance(),
+                                                      random_.one_in(4) ? nullptr : &winner));
                 out_.note_box(winner);
                 return out_.end_step("point_distance");
             }
@@ -152,7 +164,8 @@ private:
                 static_cast<Transcript*>(out)->note(a->bounded);
                 static_cast<Transcript*>(out)->note(b->bounded);
             };
-            api_.bb_tree_traverse_overlapping(node, random_.one_in(3) ? node : other, note_pair, &out_);
+            api_.bb_tree_traverse_overlapping(node, random_.one_in(3) ? node : other, note_pair,
+                                              &out_);
             return out_.end_step("traverse_overlapping");
         }
         if (choice == 1) {
@@ -168,11 +181,14 @@ private:
         GtsTriangle* face = any_of(faces_of(other_));
         GtsRange range{};
         if (choice == 2) {
-            api_.bb_tree_segment_distance(node, &face->e1->segment, any_distance(), size / random_.whole(1, 900), &range);
+            api_.bb_tree_segment_distance(node, &face->e1->segment, any_distance(),
+                                          size / random_.whole(1, 900), &range);
         } else if (choice == 3) {
-            api_.bb_tree_triangle_distance(node, face, any_distance(), size / random_.whole(1, 40), &range);
+            api_.bb_tree_triangle_distance(node, face, any_distance(), size / random_.whole(1, 40),
+                                           &range);
         } else {
-            const auto measure = choice == 4 ? api_.bb_tree_surface_distance : api_.bb_tree_surface_boundary_distance;
+            const auto measure = choice == 4 ? api_.bb_tree_surface_distance
+                                             : api_.bb_tree_surface_boundary_distance;
             const GtsBBoxDistFunc distance = any_distance();
             measure(node, other_, distance, random_.between(0.15, 0.9), &range);
         }
@@ -195,7 +211,8 @@ TEST(Parity, RandomSequencesOfCalls) {
         const Mesh mesh = nasty_mesh(random, random.one_of({3, 20, 200}));
         const Box3 bounds = mesh.bounds();
         const auto surface = surface_of(mesh);
-        const auto other = surface_of(moved(mesh, random.one_of({0.0, 0.01, 0.25}) * (bounds.high - bounds.low)));
+        const auto other =
+            surface_of(moved(mesh, random.one_of({0.0, 0.01, 0.25}) * (bounds.high - bounds.low)));
         expect_parity([&](Transcript& out) {
             Sequence sequence(out, random, mesh, surface.get(), other.get());
             sequence.run(150);
@@ -216,10 +233,12 @@ TEST(Parity, SampledDistancesOnAMeshWithAHole) {
         out.settle(tree);
         for (const auto function : {gts_point_triangle_distance, gts_point_triangle_distance2}) {
             GtsRange range{};
-            out.api.bb_tree_surface_distance(tree, other.get(), as_callback(function), 0.02, &range);
+            out.api.bb_tree_surface_distance(tree, other.get(), as_callback(function), 0.02,
+                                             &range);
             EXPECT_GT(range.n, 8000U);
             out.note(range);
-            out.api.bb_tree_surface_boundary_distance(tree, other.get(), as_callback(function), 0.0005, &range);
+            out.api.bb_tree_surface_boundary_distance(tree, other.get(), as_callback(function),
+                                                      0.0005, &range);
             EXPECT_GT(range.n, 2000U);
             out.note(range);
             out.end_step("surface distances");
@@ -234,7 +253,8 @@ TEST(Parity, MoreSamplesThanOneBatchHolds) {
         const Tree tree(out.api, surface.get());
         out.settle(tree);
         GtsRange range{};
-        out.api.bb_tree_surface_distance(tree, other.get(), as_callback(gts_point_triangle_distance), 0.0022, &range);
+        out.api.bb_tree_surface_distance(tree, other.get(),
+                                         as_callback(gts_point_triangle_distance), 0.0022, &range);
         EXPECT_GT(range.n, 1U << 19);
         out.note(range);
     });

@@ -25,7 +25,9 @@ void Transcript::note(const std::string& text) {
 }
 
 void Transcript::note(const GtsRange& range) {
-    for (const double value : {range.min, range.max, range.sum, range.sum2, range.mean, range.stddev}) note(value);
+    for (const double value :
+         {range.min, range.max, range.sum, range.sum2, range.mean, range.stddev})
+        note(value);
     note(range.n);
 }
 
@@ -100,7 +102,8 @@ void expect_parity(const Transcript::Script& script) {
     const auto actual = Transcript::record(ours(), script);
     ASSERT_EQ(actual.size(), expected.size());
     for (std::size_t i = 0; i < expected.size(); ++i) {
-        ASSERT_EQ(actual[i].criticals, expected[i].criticals) << "step " << i << ": " << expected[i].name;
+        ASSERT_EQ(actual[i].criticals, expected[i].criticals)
+            << "step " << i << ": " << expected[i].name;
         ASSERT_EQ(actual[i].words, expected[i].words) << "step " << i << ": " << expected[i].name;
     }
     count_cases(expected.size() - 1);

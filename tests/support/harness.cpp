@@ -42,7 +42,8 @@ void for_each_seed(std::size_t seeds, const std::function<void(Random&)>& proper
     const std::uint64_t chosen = setting("GTS_BBOX_TEST_SEED", 0);
     const std::uint64_t last = chosen != 0 ? chosen : seeds * setting("GTS_BBOX_TEST_EFFORT", 1);
     for (std::uint64_t seed = std::max<std::uint64_t>(chosen, 1); seed <= last; ++seed) {
-        std::snprintf(replay_hint.data(), replay_hint.size(), "Replay with GTS_BBOX_TEST_SEED=%llu\n",
+        std::snprintf(replay_hint.data(), replay_hint.size(),
+                      "Replay with GTS_BBOX_TEST_SEED=%llu\n",
                       static_cast<unsigned long long>(seed));
         SCOPED_TRACE(replay_hint.data());
         Random random(seed);

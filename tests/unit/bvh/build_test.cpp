@@ -10,17 +10,21 @@ namespace {
 
 Bvh bvh_of(const Mesh& mesh) {
     const Mesh soup = unshared(mesh);
-    const Coordinates vertices{reinterpret_cast<const std::byte*>(soup.vertices.data()), sizeof(Point)};
+    const Coordinates vertices{reinterpret_cast<const std::byte*>(soup.vertices.data()),
+                               sizeof(Point)};
     Bvh bvh = arrange_by_area(Shape::triangle, soup.faces.size(), vertices, nullptr, soup.bounds());
     fit(bvh, vertices, nullptr, soup.bounds());
     return bvh;
 }
 
 void expect_encloses(const Node& node, std::size_t lane, const Point& local) {
-    const auto row = [&](const float(&xyz)[3][node_width]) { return Point{xyz[0][lane], xyz[1][lane], xyz[2][lane]}; };
+    const auto row = [&](const float(&xyz)[3][node_width]) {
+        return Point{xyz[0][lane], xyz[1][lane], xyz[2][lane]};
+    };
     const Point from_centre = vec_cast<double>(vec_cast<float>(local)) - row(node.centre);
     constexpr double underflow = 0x1p-60;
-    for (std::size_t k = 0; k < 3; ++k) ASSERT_LE(abs(from_centre[k]), node.half_size[k][lane] + underflow);
+    for (std::size_t k = 0; k < 3; ++k)
+        ASSERT_LE(abs(from_centre[k]), node.half_size[k][lane] + underflow);
 
     const double length = norm(row(node.normal));
     ASSERT_TRUE(length == 0 || abs(length - 1) < 0x1p-22) << length;
@@ -35,13 +39,15 @@ std::vector<Slot> validate(const Bvh& bvh, Child child, std::size_t depth) {
     EXPECT_LE(depth, max_depth);
     std::vector<Slot> slots;
     if (is_leaf(child)) {
-        for (unsigned lane = 0; lane < packet_width; ++lane) slots.push_back(slot_of(packet_of(child), lane));
+        for (unsigned lane = 0; lane < packet_width; ++lane)
+            slots.push_back(slot_of(packet_of(child), lane));
         return slots;
     }
     const Node& node = bvh.nodes[child];
     for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
         for (const Slot slot : validate(bvh, node.children[lane], depth + 1)) {
-            for (const Point& corner : bvh.triangle(slot)) expect_encloses(node, lane, bvh.frame.to_local(corner));
+            for (const Point& corner : bvh.triangle(slot))
+                expect_encloses(node, lane, bvh.frame.to_local(corner));
             slots.push_back(slot);
         }
     }
@@ -70,7 +76,8 @@ TEST(Build, SplitsThatPeelOffOnePrimitiveCannotMakeItDeep) {
             return choose(begin, end);
         };
     };
-    arrange(Shape::point, count, counting([](std::size_t begin, std::size_t) { return begin + 1; }), counting(halfway));
+    arrange(Shape::point, count, counting([](std::size_t begin, std::size_t) { return begin + 1; }),
+            counting(halfway));
     EXPECT_LE(primitives_split, count * max_depth);
 }
 

@@ -17,8 +17,8 @@ inline RationalPoint exactly(const Point& p) {
 }
 
 /// The part of a convex polygon, segment or point where dot(x, normal) <= offset.
-inline std::vector<RationalPoint> clipped(const std::vector<RationalPoint>& shape, const RationalPoint& normal,
-                                          const Rational& offset) {
+inline std::vector<RationalPoint> clipped(const std::vector<RationalPoint>& shape,
+                                          const RationalPoint& normal, const Rational& offset) {
     std::vector<RationalPoint> rest;
     for (std::size_t i = 0; i < shape.size(); ++i) {
         const RationalPoint& a = shape[i];
@@ -32,15 +32,19 @@ inline std::vector<RationalPoint> clipped(const std::vector<RationalPoint>& shap
 }
 
 /// The corners of the part of `shape` that lies in the triangle, which may be degenerate.
-inline std::vector<RationalPoint> clipped(std::vector<RationalPoint> shape, const Triangle& triangle) {
+inline std::vector<RationalPoint> clipped(std::vector<RationalPoint> shape,
+                                          const Triangle& triangle) {
     const std::array corners{exactly(triangle[0]), exactly(triangle[1]), exactly(triangle[2])};
     const RationalPoint normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    std::vector<RationalPoint> directions{normal, exactly({1, 0, 0}), exactly({0, 1, 0}), exactly({0, 0, 1})};
+    std::vector<RationalPoint> directions{normal, exactly({1, 0, 0}), exactly({0, 1, 0}),
+                                          exactly({0, 0, 1})};
     for (std::size_t i = 0; i < 3; ++i) {
-        for (std::size_t j = 0; j < 4; ++j) directions.push_back(cross(corners[(i + 1) % 3] - corners[i], directions[j]));
+        for (std::size_t j = 0; j < 4; ++j)
+            directions.push_back(cross(corners[(i + 1) % 3] - corners[i], directions[j]));
     }
     for (const RationalPoint& direction : directions) {
-        const auto [low, high] = std::minmax({dot(corners[0], direction), dot(corners[1], direction), dot(corners[2], direction)});
+        const auto [low, high] = std::minmax(
+            {dot(corners[0], direction), dot(corners[1], direction), dot(corners[2], direction)});
         shape = clipped(clipped(shape, direction, high), Rational(-1) * direction, -low);
     }
     return shape;
@@ -50,7 +54,8 @@ inline std::vector<RationalPoint> polygon_of(const Triangle& t) {
     return {exactly(t[0]), exactly(t[1]), exactly(t[2])};
 }
 
-inline Rational distance2_to_segment(const RationalPoint& p, const RationalPoint& a, const RationalPoint& b) {
+inline Rational distance2_to_segment(const RationalPoint& p, const RationalPoint& a,
+                                     const RationalPoint& b) {
     const Rational length2 = norm2(b - a);
     const Rational t = length2 == 0 ? Rational(0) : Rational(dot(p - a, b - a) / length2);
     return norm2(p - a - std::clamp(t, Rational(0), Rational(1)) * (b - a));

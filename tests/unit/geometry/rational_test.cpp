@@ -28,7 +28,8 @@ void for_nasty_triangles(std::size_t seeds, Property property) {
 /// Whether the root of `square_value` is within `error` of `value`.
 bool is_near_root(double value, const Rational& square_value, double error) {
     const Rational below = std::max(Rational(Rational(value) - error), Rational(0));
-    return square(below) <= square_value && square_value <= square(Rational(Rational(value) + error));
+    return square(below) <= square_value &&
+           square_value <= square(Rational(Rational(value) + error));
 }
 
 TEST(Exactly, DistanceToATriangleIsGoodToAFewUlpsOfItsSize) {
@@ -41,12 +42,14 @@ TEST(Exactly, DistanceToATriangleIsGoodToAFewUlpsOfItsSize) {
 
         ASSERT_TRUE(u >= 0 && v >= 0 && u + v <= 1) << u << " " << v;
         const auto corners = polygon_of(t);
-        const RationalPoint foot = corners[0] + Rational(u) * (corners[1] - corners[0]) + Rational(v) * (corners[2] - corners[0]);
+        const RationalPoint foot = corners[0] + Rational(u) * (corners[1] - corners[0]) +
+                                   Rational(v) * (corners[2] - corners[0]);
         ASSERT_TRUE(is_near_root(sqrt(distance2), norm2(exactly(p) - foot), error));
 
         ASSERT_TRUE(is_near_root(sqrt(project_on_segment(p, t[0], t[1]).distance2),
                                  distance2_to_segment(exactly(p), corners[0], corners[1]), error));
-        ASSERT_EQ(project_on_segment(p, t[0], t[1]).distance2, project_on_segment(p, t[1], t[0]).distance2);
+        ASSERT_EQ(project_on_segment(p, t[0], t[1]).distance2,
+                  project_on_segment(p, t[1], t[0]).distance2);
     });
 }
 
@@ -56,7 +59,8 @@ TEST(Exactly, OrientationSigns) {
         const auto c = polygon_of(t);
         ASSERT_EQ(orientation(t, p), sgn(dot(exactly(p) - c[0], cross(c[1] - c[0], c[2] - c[0]))));
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            ASSERT_EQ(orientation_along(axis, t[0], t[1], p), sgn(cross(c[1] - c[0], exactly(p) - c[0])[axis]));
+            ASSERT_EQ(orientation_along(axis, t[0], t[1], p),
+                      sgn(cross(c[1] - c[0], exactly(p) - c[0])[axis]));
         }
     });
 }
@@ -65,17 +69,22 @@ TEST(Exactly, ArithmeticOverTheWholeRangeOfDoubles) {
     for_each_seed(5000, [](Random& random) {
         const auto any = [&] {
             const double mantissa = random.one_in(3) ? random.whole(-1, 1) : random.between(-1, 1);
-            return std::ldexp(mantissa, static_cast<int>(random.one_in(2) ? random.whole(-1074, 1023) : random.whole(-40, 40)));
+            return std::ldexp(mantissa,
+                              static_cast<int>(random.one_in(2) ? random.whole(-1074, 1023)
+                                                                : random.whole(-40, 40)));
         };
         const std::array x{any(), any(), any(), any(), any()};
-        const auto formula = [&]<class T>(T) { return T((T(x[0]) - T(x[1])) * (T(x[2]) + T(x[3])) * T(x[0]) - T(x[4])); };
+        const auto formula = [&]<class T>(T) {
+            return T((T(x[0]) - T(x[1])) * (T(x[2]) + T(x[3])) * T(x[0]) - T(x[4]));
+        };
         const Rational expected = formula(Rational());
         ASSERT_EQ(formula(Exact(0)).sign(), sgn(expected));
         if (x[1] == 0) return;
         const double ratio = quotient(formula(Exact(0)), Exact(x[1]));
         if (!std::isnormal(ratio) || abs(ratio) < 1e-280 || abs(ratio) > 1e308) return;
         for (const double toward : {-HUGE_VAL, HUGE_VAL}) {
-            ASSERT_LE(abs(expected / x[1] - ratio), abs(expected / x[1] - std::nextafter(ratio, toward)));
+            ASSERT_LE(abs(expected / x[1] - ratio),
+                      abs(expected / x[1] - std::nextafter(ratio, toward)));
         }
     });
 }
@@ -91,7 +100,8 @@ TEST(Exactly, TriangleAgainstPointSegmentAndBox) {
         for (std::size_t k = 0; k < 3; ++k) {
             Point axis{};
             axis[k] = 1;
-            rest = clipped(clipped(rest, exactly(axis), box.high[k]), exactly(-1.0 * axis), -box.low[k]);
+            rest = clipped(clipped(rest, exactly(axis), box.high[k]), exactly(-1.0 * axis),
+                           -box.low[k]);
         }
         ASSERT_EQ(intersects(t, box), !rest.empty());
     });
@@ -105,11 +115,14 @@ TEST(Exactly, TriangleAgainstTriangle) {
 
         std::vector<Point> shared;
         for (const Point& corner : t) {
-            if (std::ranges::count(other, corner) > 0 && std::ranges::count(shared, corner) == 0) shared.push_back(corner);
+            if (std::ranges::count(other, corner) > 0 && std::ranges::count(shared, corner) == 0)
+                shared.push_back(corner);
         }
-        const bool goes_beyond = shared.size() == 3 || std::ranges::any_of(common, [&](const RationalPoint& p) {
-            return shared.empty() || distance2_to_segment(p, exactly(shared.front()), exactly(shared.back())) > 0;
-        });
+        const bool goes_beyond =
+            shared.size() == 3 || std::ranges::any_of(common, [&](const RationalPoint& p) {
+                return shared.empty() ||
+                       distance2_to_segment(p, exactly(shared.front()), exactly(shared.back())) > 0;
+            });
         ASSERT_EQ(intersects_beyond_shared(t, other), goes_beyond);
         ASSERT_EQ(intersects_beyond_shared(other, t), goes_beyond);
     });
@@ -124,9 +137,9 @@ TEST(Exactly, SegmentsHitWhatTheyMeetOutsideItsPlane) {
         const RationalPoint direction = exactly(s[1]) - start;
         const auto hit = hit_triangle({s[0], s[0], s[1], -HUGE_VAL, HUGE_VAL}, t);
         if (dot(direction, normal) == 0) {
-ASSERT_FALSE(hit);
-return;
-}
+            ASSERT_FALSE(hit);
+            return;
+        }
 
         const Rational expected = dot(c[0] - start, normal) / dot(direction, normal);
         if (abs(expected) > 1e300) return;
@@ -137,7 +150,8 @@ return;
         ASSERT_LE(abs(expected - hit->t), abs(expected) * 0x1p-38 + 0x1p-1074);
         bool is_on_border = false;
         for (std::size_t i = 0; i < 3; ++i) {
-            const Rational weight = dot(cross(c[(i + 1) % 3] - at, c[(i + 2) % 3] - at), normal) / norm2(normal);
+            const Rational weight =
+                dot(cross(c[(i + 1) % 3] - at, c[(i + 2) % 3] - at), normal) / norm2(normal);
             ASSERT_LE(abs(weight - hit->barycentric[i]), 0x1p-30);
             is_on_border = is_on_border || weight == 0;
         }

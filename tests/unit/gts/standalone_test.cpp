@@ -14,7 +14,8 @@ namespace {
 
 using Messages = std::vector<std::string>;
 using OwnedBox = std::unique_ptr<GtsBBox, decltype([](GtsBBox* box) { gts_bbox_destroy(box); })>;
-using OwnedTree = std::unique_ptr<GNode, decltype([](GNode* tree) { gts_bb_tree_destroy(tree, TRUE); })>;
+using OwnedTree =
+    std::unique_ptr<GNode, decltype([](GNode* tree) { gts_bb_tree_destroy(tree, TRUE); })>;
 
 GtsBBox* interval_box(int id, double low, double high, double side = 0) {
     return gts_bbox_new(gts_bbox_class(), GINT_TO_POINTER(id), low, 0, 0, high, side, side);
@@ -62,7 +63,8 @@ TEST_F(Standalone, ThreadsThatRaceForTheClassGetOne) {
     {
         std::vector<std::jthread> threads;
         threads.reserve(classes.size());
-        for (GtsBBoxClass*& klass : classes) threads.emplace_back([&klass] { klass = gts_bbox_class(); });
+        for (GtsBBoxClass*& klass : classes)
+            threads.emplace_back([&klass] { klass = gts_bbox_class(); });
     }
     EXPECT_EQ(std::ranges::count(classes, gts_bbox_class()), 8);
     EXPECT_EQ(dlsym(RTLD_DEFAULT, "gts_object_class"), nullptr) << "libgts must not be here";
@@ -103,7 +105,8 @@ TEST_F(Standalone, NearestAndSampledDistances) {
     const OwnedTree tree(gts_bb_tree_surface(&surface));
     EXPECT_EQ(gts_bb_tree_point_distance(tree.get(), &b.p, x_of_sample, nullptr), 4);
     double distance2 = 0;
-    g_free(gts_bb_tree_point_closest(tree.get(), &b.p, [](GtsPoint*, gpointer) { return g_new0(GtsPoint, 1); }, &distance2));
+    g_free(gts_bb_tree_point_closest(
+        tree.get(), &b.p, [](GtsPoint*, gpointer) { return g_new0(GtsPoint, 1); }, &distance2));
     EXPECT_EQ(distance2, 16);
 
     gts_bb_tree_segment_distance(tree.get(), &ab.segment, x_of_sample, 3, &range);
@@ -134,24 +137,29 @@ TEST_F(Standalone, NullsThatCrashLibgtsLogOneCritical) {
     gts_bb_tree_thaw(nullptr);
     gts_bbox_destroy(nullptr);
     EXPECT_EQ(range.n, 7U);
-    EXPECT_EQ(log.take(), (Messages{
-        "gts_bb_tree_traverse_overlapping: assertion 'func != NULL' failed",
-        "gts_bbox_draw: assertion 'fptr != NULL' failed",
-        "gts_bboxes_are_overlapping: assertion 'bb1 != NULL && bb2 != NULL' failed",
-        "gts_bb_tree_new: assertion 'link->data != NULL' failed",
-        "gts_bbox_new: assertion 'klass != NULL' failed",
-        "gts_bb_tree_surface_distance: assertion 'distance != NULL' failed",
-        "gts_bb_tree_surface_boundary_distance: assertion 'distance != NULL' failed",
-        "gts_bb_tree_freeze: assertion 'tree != NULL' failed",
-        "gts_bb_tree_thaw: assertion 'tree != NULL' failed"}));
+    EXPECT_EQ(
+        log.take(),
+        (Messages{"gts_bb_tree_traverse_overlapping: assertion 'func != NULL' failed",
+                  "gts_bbox_draw: assertion 'fptr != NULL' failed",
+                  "gts_bboxes_are_overlapping: assertion 'bb1 != NULL && bb2 != NULL' failed",
+                  "gts_bb_tree_new: assertion 'link->data != NULL' failed",
+                  "gts_bbox_new: assertion 'klass != NULL' failed",
+                  "gts_bb_tree_surface_distance: assertion 'distance != NULL' failed",
+                  "gts_bb_tree_surface_boundary_distance: assertion 'distance != NULL' failed",
+                  "gts_bb_tree_freeze: assertion 'tree != NULL' failed",
+                  "gts_bb_tree_thaw: assertion 'tree != NULL' failed"}));
 }
 
 TEST_F(Standalone, ANullFromTheClosestFunctionIsSkipped) {
-    const OwnedTree tree = tree_of(g_slist_append(g_slist_append(nullptr, interval_box(0, 0, 1)), interval_box(1, 0, 1)));
-    const auto only_for_one = [](GtsPoint*, gpointer id) { return id == nullptr ? nullptr : g_new0(GtsPoint, 1); };
+    const OwnedTree tree = tree_of(
+        g_slist_append(g_slist_append(nullptr, interval_box(0, 0, 1)), interval_box(1, 0, 1)));
+    const auto only_for_one = [](GtsPoint*, gpointer id) {
+        return id == nullptr ? nullptr : g_new0(GtsPoint, 1);
+    };
     GtsPoint* closest = gts_bb_tree_point_closest(tree.get(), &a.p, only_for_one, nullptr);
     EXPECT_NE(closest, nullptr);
-    EXPECT_EQ(log.take(), Messages{"gts_bb_tree_point_closest: the closest function returned NULL"});
+    EXPECT_EQ(log.take(),
+              Messages{"gts_bb_tree_point_closest: the closest function returned NULL"});
     g_free(closest);
 }
 
@@ -213,9 +221,12 @@ void* use_a_deep_tree(void*) {
         EXPECT_EQ(ids_in(gts_bb_tree_overlap(tree.get(), GTS_BBOX(dot->data))).size(), count);
         EXPECT_EQ(ids_in(gts_bb_tree_point_closest_bboxes(tree.get(), &origin)).size(), count);
         int pairs = 0;
-        gts_bb_tree_traverse_overlapping(tree.get(), dot.get(), [](GtsBBox*, GtsBBox*, gpointer n) { ++*static_cast<int*>(n); }, &pairs);
+        gts_bb_tree_traverse_overlapping(
+            tree.get(), dot.get(), [](GtsBBox*, GtsBBox*, gpointer n) { ++*static_cast<int*>(n); },
+            &pairs);
         EXPECT_EQ(pairs, count);
-        EXPECT_NE(text_from([&](FILE* file) { gts_bb_tree_draw(tree.get(), count - 100, file); }), "{ LIST}\n");
+        EXPECT_NE(text_from([&](FILE* file) { gts_bb_tree_draw(tree.get(), count - 100, file); }),
+                  "{ LIST}\n");
         gts_bb_tree_freeze(tree.get());
     }
     return nullptr;
@@ -233,7 +244,8 @@ TEST_F(Standalone, ATreeAsDeepAsItIsLargeNeedsLittleStack) {
 
 TEST_F(Standalone, DrawingIgnoresADecimalComma) {
     const OwnedBox box(interval_box(0, 0.5, 1));
-    if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) GTEST_SKIP() << "no de_DE.UTF-8 locale";
+    if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr)
+        GTEST_SKIP() << "no de_DE.UTF-8 locale";
     const std::string text = text_from([&](FILE* file) {
         std::fprintf(file, "%g ", 0.5);
         gts_bbox_draw(box.get(), file);
@@ -244,10 +256,13 @@ TEST_F(Standalone, DrawingIgnoresADecimalComma) {
 
 TEST_F(Standalone, WritingLevelsAsOogl) {
     GSList* boxes = nullptr;
-    for (int i = 0; i < 4; ++i) boxes = g_slist_append(boxes, interval_box(i, i, i + 0.123456789, 1));
+    for (int i = 0; i < 4; ++i)
+        boxes = g_slist_append(boxes, interval_box(i, i, i + 0.123456789, 1));
     const OwnedTree tree = tree_of(boxes);
     const auto written = [&](guint from, guint to) {
-        return text_from([&](FILE* file) { EXPECT_TRUE(gts_bb_tree_write_oogl(tree.get(), from, to, file, nullptr)); });
+        return text_from([&](FILE* file) {
+            EXPECT_TRUE(gts_bb_tree_write_oogl(tree.get(), from, to, file, nullptr));
+        });
     };
     EXPECT_EQ(std::ranges::count(written(2, G_MAXUINT), 'O'), 6);
     EXPECT_EQ(std::ranges::count(written(1, 2), 'O'), 3);
@@ -258,7 +273,8 @@ TEST_F(Standalone, WritingLevelsAsOogl) {
     EXPECT_FALSE(gts_bb_tree_write_oogl(tree.get(), 1, 1, full, &error));
     EXPECT_TRUE(g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOSPC));
     EXPECT_FALSE(gts_bb_tree_write_oogl(tree.get(), 2, 1, full, nullptr));
-    EXPECT_EQ(log.take(), Messages{"gts_bb_tree_write_oogl: assertion 'min_depth <= max_depth' failed"});
+    EXPECT_EQ(log.take(),
+              Messages{"gts_bb_tree_write_oogl: assertion 'min_depth <= max_depth' failed"});
     g_clear_error(&error);
     std::fclose(full);
 }
@@ -278,7 +294,8 @@ TEST_F(Standalone, StrictIntersections) {
     GtsBBRectangle common{};
     EXPECT_TRUE(gts_bb_rectangle_intersects(&wide, &tall));
     EXPECT_FALSE(gts_bb_rectangle_intersection(&wide, &above, &common));
-    EXPECT_EQ((std::array{common.x1, common.y1, common.x2, common.y2}), (std::array{0.0, 3.0, 4.0, 2.0}));
+    EXPECT_EQ((std::array{common.x1, common.y1, common.x2, common.y2}),
+              (std::array{0.0, 3.0, 4.0, 2.0}));
     EXPECT_FALSE(gts_bb_rectangle_is_valid(&common));
 
     const OwnedBox first(interval_box(1, 0, 1, 1));

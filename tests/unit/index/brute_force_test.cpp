@@ -17,7 +17,8 @@ struct Scene {
 
     [[nodiscard]] Triangle shape(std::size_t id) const {
         const auto [a, b, c] = mesh.triangle(id);
-        return kind == Kind::points ? Triangle{a, a, a} : Triangle{a, b, kind == Kind::segments ? b : c};
+        return kind == Kind::points ? Triangle{a, a, a}
+                                    : Triangle{a, b, kind == Kind::segments ? b : c};
     }
 
     [[nodiscard]] std::vector<Point> coordinates() const {
@@ -38,14 +39,18 @@ struct Scene {
     [[nodiscard]] Index index(Random& random) const {
         const bool is_refitted = random.one_in(2);
         Scene start = *this;
-        if (is_refitted) std::ranges::generate(start.mesh.vertices, [&] { return random.in_cube(1); });
+        if (is_refitted)
+            std::ranges::generate(start.mesh.vertices, [&] { return random.in_cube(1); });
         const std::vector<Point> rows = start.coordinates();
         const GtsBBArray array = array_of(rows);
-        const GtsBBArray elements{mesh.faces.data(), mesh.faces.size(), sizeof(Face), GTS_BB_UINT32};
+        const GtsBBArray elements{mesh.faces.data(), mesh.faces.size(), sizeof(Face),
+                                  GTS_BB_UINT32};
         Index index([&](GtsBBIndex** made) {
             if (kind == Kind::points) return gts_bb_index_new_points(&array, nullptr, made);
             if (kind == Kind::boxes) return gts_bb_index_new_boxes(&array, nullptr, made);
-            return (kind == Kind::segments ? gts_bb_index_new_segments : gts_bb_index_new_triangles)(&array, &elements, nullptr, made);
+            return (kind == Kind::segments
+                        ? gts_bb_index_new_segments
+                        : gts_bb_index_new_triangles)(&array, &elements, nullptr, made);
         });
         if (is_refitted) {
             const std::vector<Point> final_rows = coordinates();
@@ -81,7 +86,9 @@ std::optional<double> zero_if(bool condition) {
 }
 
 Scene any_scene(Random& random, std::size_t size) {
-    return {random.one_of({Kind::points, Kind::segments, Kind::boxes, Kind::triangles, Kind::triangles}), nasty_mesh(random, size)};
+    return {random.one_of(
+                {Kind::points, Kind::segments, Kind::boxes, Kind::triangles, Kind::triangles}),
+            nasty_mesh(random, size)};
 }
 
 std::vector<Point> queries(Random& random, const Mesh& mesh) {
@@ -113,15 +120,18 @@ TEST(BruteForce, ClosestNearestAndWithin) {
             });
             ASSERT_EQ(within[row], expected);
             ASSERT_EQ(closest.entry(row), entry_or_none(expected, 0));
-            for (std::size_t i = 0; i < k; ++i) ASSERT_EQ(nearest.entry(row * k + i), entry_or_none(expected, i));
+            for (std::size_t i = 0; i < k; ++i)
+                ASSERT_EQ(nearest.entry(row * k + i), entry_or_none(expected, i));
             if (expected.empty()) continue;
 
             const Triangle t = scene.shape(expected[0].second);
-            const double error = 0x1p-47 * max(magnitude(bounds_of(t)), max_norm(points[row])) + 0x1p-500;
+            const double error =
+                0x1p-47 * max(magnitude(bounds_of(t)), max_norm(points[row])) + 0x1p-500;
             const Point& w = closest.weights[row];
             ASSERT_NEAR(norm(closest.points[row] - points[row]), closest.values[row], error);
             if (scene.kind != Kind::boxes) {
-                ASSERT_LE(norm(w[0] * t[0] + w[1] * t[1] + w[2] * t[2] - closest.points[row]), error);
+                ASSERT_LE(norm(w[0] * t[0] + w[1] * t[1] + w[2] * t[2] - closest.points[row]),
+                          error);
             }
         }
     });
@@ -137,19 +147,24 @@ TEST(BruteForce, Rays) {
         for (const Point& origin : origins) {
             const Point end = nasty_point(random, scene.mesh);
             const double speed = random.one_of({1.0, 1.0, 1e-200});
-            targets.push_back(are_segments ? end : speed * (random.one_in(4) ? random.on_lattice(1) : end - origin));
+            targets.push_back(
+                are_segments ? end
+                             : speed * (random.one_in(4) ? random.on_lattice(1) : end - origin));
         }
-        GtsBBRays rays = (are_segments ? gts_bb_segments : gts_bb_rays)(Rows(origins), Rows(targets));
+        GtsBBRays rays =
+            (are_segments ? gts_bb_segments : gts_bb_rays)(Rows(origins), Rows(targets));
         rays.t_min = random.one_of({0.0, 0.0, 0.5, 1.0, -inf});
         const Answers first = index.first_hit(rays);
         const auto any = index.any_hit(rays);
         const Table all = index.all_hits(rays);
         for (std::size_t row = 0; row < origins.size(); ++row) {
-            const Ray ray{origins[row], are_segments ? origins[row] : Point{}, targets[row], rays.t_min, rays.t_max};
+            const Ray ray{origins[row], are_segments ? origins[row] : Point{}, targets[row],
+                          rays.t_min, rays.t_max};
             std::vector<double> border_hits;
             const auto expected = scene.select([&](std::size_t id) -> std::optional<double> {
                 const auto hit = hit_triangle(ray, scene.shape(id));
-                if (!hit || (hit->is_on_border && std::ranges::count(border_hits, hit->t) > 0)) return {};
+                if (!hit || (hit->is_on_border && std::ranges::count(border_hits, hit->t) > 0))
+                    return {};
                 if (hit->is_on_border) border_hits.push_back(hit->t);
                 return hit->t;
             });
@@ -157,7 +172,8 @@ TEST(BruteForce, Rays) {
             ASSERT_EQ(first.entry(row), entry_or_none(expected, 0));
             ASSERT_EQ(any[row], !expected.empty());
             if (!expected.empty()) {
-                ASSERT_EQ(first.weights[row], hit_triangle(ray, scene.shape(first.ids[row]))->barycentric);
+                ASSERT_EQ(first.weights[row],
+                          hit_triangle(ray, scene.shape(first.ids[row]))->barycentric);
             }
         }
     });
@@ -169,7 +185,8 @@ TEST(BruteForce, Overlap) {
         const Index index = scene.index(random);
         std::vector<Box3> boxes;
         for (const Point& p : queries(random, scene.mesh)) {
-            boxes.push_back(bounds_of(Segment{p, random.one_in(4) ? p : nasty_point(random, scene.mesh)}));
+            boxes.push_back(
+                bounds_of(Segment{p, random.one_in(4) ? p : nasty_point(random, scene.mesh)}));
         }
         const GtsBBTest test = random.one_of({GTS_BB_TEST_BOXES, GTS_BB_TEST_EXACT});
         const Table found = index.overlap(boxes, test);
@@ -197,12 +214,17 @@ TEST(BruteForce, Pairs) {
         const Table inside = index.self_pairs(test);
         for (std::size_t row = 0; row < scene.mesh.faces.size(); ++row) {
             const Triangle own = scene.shape(row);
-            const auto boxes_meet = [&](const Triangle& t) { return overlaps(bounds_of(own), bounds_of(t)); };
+            const auto boxes_meet = [&](const Triangle& t) {
+                return overlaps(bounds_of(own), bounds_of(t));
+            };
             ASSERT_EQ(between[row], other.select([&](std::size_t id) {
-                return zero_if(is_exact ? intersects(own, other.shape(id)) : boxes_meet(other.shape(id)));
+                return zero_if(is_exact ? intersects(own, other.shape(id))
+                                        : boxes_meet(other.shape(id)));
             }));
             ASSERT_EQ(inside[row], scene.select([&](std::size_t id) {
-                return zero_if(id > row && (is_exact ? intersects_beyond_shared(own, scene.shape(id)) : boxes_meet(scene.shape(id))));
+                return zero_if(id > row &&
+                               (is_exact ? intersects_beyond_shared(own, scene.shape(id))
+                                         : boxes_meet(scene.shape(id))));
             }));
         }
         count_cases(2 * between.size());

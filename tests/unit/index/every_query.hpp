@@ -14,7 +14,9 @@ public:
     void add(double x) { value_ = Random(value_ ^ std::bit_cast<std::uint64_t>(x)).bits(); }
     void add(std::integral auto n) { add(static_cast<double>(n)); }
     void add(const Entry& entry) { add_all(entry.first, entry.second); }
-    void add(const Answers& answers) { add_all(answers.values, answers.ids, answers.points, answers.weights); }
+    void add(const Answers& answers) {
+        add_all(answers.values, answers.ids, answers.points, answers.weights);
+    }
     void add(const std::ranges::range auto& items) {
         for (const auto& item : items) add(item);
     }
@@ -24,7 +26,8 @@ private:
     std::uint64_t value_ = 0;
 };
 
-inline std::uint64_t digest_of_every_query(const Index& index, const Index& other, std::size_t rows) {
+inline std::uint64_t digest_of_every_query(const Index& index, const Index& other,
+                                           std::size_t rows) {
     Random random(rows);
     std::vector<Point> points(rows);
     std::vector<Point> directions(rows);
@@ -39,11 +42,12 @@ inline std::uint64_t digest_of_every_query(const Index& index, const Index& othe
     const GtsBBHausdorff farthest = index.hausdorff(other, 1e-4);
     Digest digest;
     digest.add_all(index.closest(points), index.nearest(points, 3), index.within(points, 0.1),
-                   index.signed_distance(points), index.contains(points), index.winding_number(points),
-                   index.first_hit(rays), index.any_hit(rays), index.all_hits(rays),
-                   index.overlap(boxes, GTS_BB_TEST_EXACT), index.pairs(other, GTS_BB_TEST_EXACT),
-                   index.self_pairs(GTS_BB_TEST_BOXES), stats.mean, stats.stddev, farthest.lower,
-                   farthest.upper, farthest.point, farthest.id);
+                   index.signed_distance(points), index.contains(points),
+                   index.winding_number(points), index.first_hit(rays), index.any_hit(rays),
+                   index.all_hits(rays), index.overlap(boxes, GTS_BB_TEST_EXACT),
+                   index.pairs(other, GTS_BB_TEST_EXACT), index.self_pairs(GTS_BB_TEST_BOXES),
+                   stats.mean, stats.stddev, farthest.lower, farthest.upper, farthest.point,
+                   farthest.id);
     return digest.value();
 }
 

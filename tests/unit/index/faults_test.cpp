@@ -14,7 +14,8 @@ std::atomic<long> threads_that_can_start = 1'000'000;
 void* allocate(std::size_t size, std::size_t alignment) {
     if (allocations_until_failure-- == 0) throw std::bad_alloc();
     void* block = nullptr;
-    if (posix_memalign(&block, std::max(alignment, alignof(std::max_align_t)), size) != 0) throw std::bad_alloc();
+    if (posix_memalign(&block, std::max(alignment, alignof(std::max_align_t)), size) != 0)
+        throw std::bad_alloc();
     ++live_allocations;
     return block;
 }
@@ -43,8 +44,10 @@ void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { re
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names
 extern "C" int __real_pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*);
-extern "C" int __wrap_pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*run)(void*), void* argument) {
-    return threads_that_can_start-- > 0 ? __real_pthread_create(thread, attributes, run, argument) : EAGAIN;
+extern "C" int __wrap_pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
+                                     void* (*run)(void*), void* argument) {
+    return threads_that_can_start-- > 0 ? __real_pthread_create(thread, attributes, run, argument)
+                                        : EAGAIN;
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -87,14 +90,21 @@ TEST_F(Faults, EachAllocationOfABuild) {
             return status;
         });
     };
-    build([&](GtsBBIndex** made) { return gts_bb_index_new_triangles(Rows(mesh.vertices), Rows(mesh.faces), nullptr, made); });
-    build([&](GtsBBIndex** made) { return gts_bb_index_new_segments(Rows(mesh.vertices), nullptr, nullptr, made); });
-    build([&](GtsBBIndex** made) { return gts_bb_index_new_points(Rows(mesh.vertices), nullptr, made); });
+    build([&](GtsBBIndex** made) {
+        return gts_bb_index_new_triangles(Rows(mesh.vertices), Rows(mesh.faces), nullptr, made);
+    });
+    build([&](GtsBBIndex** made) {
+        return gts_bb_index_new_segments(Rows(mesh.vertices), nullptr, nullptr, made);
+    });
+    build([&](GtsBBIndex** made) {
+        return gts_bb_index_new_points(Rows(mesh.vertices), nullptr, made);
+    });
     build([&](GtsBBIndex** made) { return gts_bb_index_new_boxes(Rows(boxes), nullptr, made); });
 }
 
 TEST_F(Faults, EachAllocationOfAQuery) {
-    const GtsBBOptions options{sizeof options, 2, [](std::size_t, std::size_t, void*) { return 0; }, nullptr};
+    const GtsBBOptions options{sizeof options, 2, [](std::size_t, std::size_t, void*) { return 0; },
+                               nullptr};
     std::vector<Point> many(2100, {0, 0, 3});
     many[0] = mesh.vertices[0];
     const std::vector<Point> few(mesh.vertices.begin(), mesh.vertices.begin() + 5);
@@ -105,15 +115,24 @@ TEST_F(Faults, EachAllocationOfAQuery) {
 
     fail_each_allocation([&] { return gts_bb_index_is_closed(index, nullptr); });
     for (const auto query : {gts_bb_index_closest, gts_bb_index_signed_distance}) {
-        fail_each_allocation([&] { return query(index, Rows(many), inf, &options, nullptr, nullptr, nullptr, nullptr); });
+        fail_each_allocation([&] {
+            return query(index, Rows(many), inf, &options, nullptr, nullptr, nullptr, nullptr);
+        });
     }
-    fail_each_allocation([&] { return gts_bb_index_nearest(index, Rows(many), 3, inf, &options, nullptr, nullptr); });
-    fail_each_allocation([&] { return gts_bb_index_contains(index, Rows(many), &options, nullptr); });
-    fail_each_allocation([&] { return gts_bb_index_winding_number(index, Rows(many), &options, nullptr); });
-    fail_each_allocation([&] { return gts_bb_index_first_hit(index, &rays, &options, nullptr, nullptr, nullptr); });
+    fail_each_allocation([&] {
+        return gts_bb_index_nearest(index, Rows(many), 3, inf, &options, nullptr, nullptr);
+    });
+    fail_each_allocation(
+        [&] { return gts_bb_index_contains(index, Rows(many), &options, nullptr); });
+    fail_each_allocation(
+        [&] { return gts_bb_index_winding_number(index, Rows(many), &options, nullptr); });
+    fail_each_allocation(
+        [&] { return gts_bb_index_first_hit(index, &rays, &options, nullptr, nullptr, nullptr); });
     fail_each_allocation([&] { return gts_bb_index_any_hit(index, &rays, &options, nullptr); });
-    fail_each_allocation([&] { return gts_bb_index_distance_stats(index, other, 1, &options, &stats); });
-    fail_each_allocation([&] { return gts_bb_index_hausdorff(index, other, 0.01, &options, &farthest); });
+    fail_each_allocation(
+        [&] { return gts_bb_index_distance_stats(index, other, 1, &options, &stats); });
+    fail_each_allocation(
+        [&] { return gts_bb_index_hausdorff(index, other, 0.01, &options, &farthest); });
 
     const auto list = [](auto query) {
         fail_each_allocation([&] {
@@ -123,13 +142,22 @@ TEST_F(Faults, EachAllocationOfAQuery) {
             return status;
         });
     };
-    list([&](GtsBBList** made) { return gts_bb_index_within(index, Rows(many), 0.5, &options, made); });
+    list([&](GtsBBList** made) {
+        return gts_bb_index_within(index, Rows(many), 0.5, &options, made);
+    });
     list([&](GtsBBList** made) { return gts_bb_index_all_hits(index, &rays, &options, made); });
-    list([&](GtsBBList** made) { return gts_bb_index_overlap(index, Rows(boxes), GTS_BB_TEST_EXACT, &options, made); });
-    list([&](GtsBBList** made) { return gts_bb_index_pairs(index, other, GTS_BB_TEST_EXACT, &options, made); });
-    list([&](GtsBBList** made) { return gts_bb_index_self_pairs(index, GTS_BB_TEST_BOXES, &options, made); });
+    list([&](GtsBBList** made) {
+        return gts_bb_index_overlap(index, Rows(boxes), GTS_BB_TEST_EXACT, &options, made);
+    });
+    list([&](GtsBBList** made) {
+        return gts_bb_index_pairs(index, other, GTS_BB_TEST_EXACT, &options, made);
+    });
+    list([&](GtsBBList** made) {
+        return gts_bb_index_self_pairs(index, GTS_BB_TEST_BOXES, &options, made);
+    });
 
-    EXPECT_EQ(digest_of_every_query(index, other, 100), digest_of_every_query(Index(mesh), other, 100));
+    EXPECT_EQ(digest_of_every_query(index, other, 100),
+              digest_of_every_query(Index(mesh), other, 100));
 }
 
 TEST_F(Faults, ARefitNeedsNoMemory) {

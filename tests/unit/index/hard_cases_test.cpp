@@ -30,7 +30,8 @@ TEST(HardCases, ObtuseTriangleInEveryCornerOrder) {
 }
 
 TEST(HardCases, MeshEndsAtXZero) {
-    EXPECT_EQ(Index(moved(cube(), {-1, 0, 0})).contains({{-0.5, 0.4, 0.3}, {-2, 0.4, 0.3}}), (Flags{1, 0}));
+    EXPECT_EQ(Index(moved(cube(), {-1, 0, 0})).contains({{-0.5, 0.4, 0.3}, {-2, 0.4, 0.3}}),
+              (Flags{1, 0}));
 }
 
 TEST(HardCases, TestRayAlongAnEdge) {
@@ -44,20 +45,24 @@ TEST(HardCases, DegenerateTriangles) {
 }
 
 TEST(HardCases, SignAtASharpEdge) {
-    const Mesh wedge{{{0, 0, 0}, {0, 0, 1}, {-4, 0.5, 0.5}, {-4, -0.5, 0.5}}, {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
+    const Mesh wedge{{{0, 0, 0}, {0, 0, 1}, {-4, 0.5, 0.5}, {-4, -0.5, 0.5}},
+                     {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
     EXPECT_EQ(signed_distance(wedge, {1, 1, 0.5}), sqrt2);
     EXPECT_EQ(signed_distance(wedge, {1, -1, 0.5}), sqrt2);
 }
 
 TEST(HardCases, MapCoordinates) {
-    EXPECT_NEAR(signed_distance(moved(cube(), {400000, 3900000, 0}, 0.1), {400000.05, 3900000.04, 0.07}), -0.03, 1e-15);
+    EXPECT_NEAR(
+        signed_distance(moved(cube(), {400000, 3900000, 0}, 0.1), {400000.05, 3900000.04, 0.07}),
+        -0.03, 1e-15);
 }
 
 TEST(HardCases, RaysThroughSharedEdgesAndVertices) {
     const std::vector<Point> origins{{-1, 0.5, 0.5}, {-1, -1, -1}, {-1, -1, 0.5}, {-1, 0, 0}};
     const std::vector<Point> directions{{1, 0, 0}, {1, 1, 1}, {1, 1, 0}, {1, 0, 0}};
     for (const Mesh& mesh : {cube(), unshared(subdivided(cube()))}) {
-        for (const auto& hits : Index(mesh).all_hits(gts_bb_rays(Rows(origins), Rows(directions)))) {
+        for (const auto& hits :
+             Index(mesh).all_hits(gts_bb_rays(Rows(origins), Rows(directions)))) {
             ASSERT_EQ(hits.size(), 2U);
             EXPECT_EQ(hits[0].first, 1);
             EXPECT_EQ(hits[1].first, 2);
@@ -84,7 +89,8 @@ TEST(HardCases, AHole) {
     EXPECT_FALSE(Index(open).is_closed());
     EXPECT_DOUBLE_EQ(signed_distance(open, {0.5, 0.4, 0.3}), -0.3);
     EXPECT_DOUBLE_EQ(signed_distance(reversed(open), {0.5, 0.4, 0.3}), -0.3);
-    EXPECT_EQ(Index(open).contains({{0.99, 0.5, 0.5}, {1.01, 0.5, 0.5}, {0.3, 0.7, 0}}), (Flags{1, 0, 1}));
+    EXPECT_EQ(Index(open).contains({{0.99, 0.5, 0.5}, {1.01, 0.5, 0.5}, {0.3, 0.7, 0}}),
+              (Flags{1, 0, 1}));
 }
 
 TEST(HardCases, AsExportersWriteIt) {
@@ -100,15 +106,19 @@ TEST(HardCases, AsExportersWriteIt) {
     std::vector<Point> points(500);
     std::ranges::generate(points, [&] { return 0.25 * random.on_lattice(5); });
     const std::vector<double> expected = Index(cube()).signed_distance(points);
-    for (const Mesh& mesh : {unshared(cube()), reversed(cube()), with_spares, with_a_flip, with_a_needle}) {
+    for (const Mesh& mesh :
+         {unshared(cube()), reversed(cube()), with_spares, with_a_flip, with_a_needle}) {
         EXPECT_TRUE(Index(mesh).is_closed());
         EXPECT_EQ(Index(mesh).signed_distance(points), expected);
     }
 }
 
 TEST(HardCases, TouchingABox) {
-    const std::vector<Point> ends{{1, 1, 0}, {2, 0.3, 0}, {0.9, 1.100000001, 0}, {1.100000001, 0.9, 0}};
-    const Index segments([&](GtsBBIndex** made) { return gts_bb_index_new_segments(Rows(ends), nullptr, nullptr, made); });
+    const std::vector<Point> ends{
+        {1, 1, 0}, {2, 0.3, 0}, {0.9, 1.100000001, 0}, {1.100000001, 0.9, 0}};
+    const Index segments([&](GtsBBIndex** made) {
+        return gts_bb_index_new_segments(Rows(ends), nullptr, nullptr, made);
+    });
     const std::vector<Box3> box{{{-1, -1, -1}, {1, 1, 1}}};
     EXPECT_EQ(segments.overlap(box, GTS_BB_TEST_EXACT), (Table{{{0, 0}}}));
     EXPECT_EQ(segments.overlap(box, GTS_BB_TEST_BOXES), (Table{{{0, 0}, {0, 1}}}));

@@ -7,7 +7,8 @@ namespace {
 
 /// The unit square, rising from z = 0 at x = 0 to `rise` at x = 1, cut unevenly.
 Mesh ramp(double rise) {
-    return {{{0, 0, 0}, {1, 0, rise}, {1, 1, rise}, {0, 1, 0}, {0.125, 0.25, 0.125 * rise}}, {{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}}};
+    return {{{0, 0, 0}, {1, 0, rise}, {1, 1, rise}, {0, 1, 0}, {0.125, 0.25, 0.125 * rise}},
+            {{0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}}};
 }
 
 void expect_brackets(const GtsBBHausdorff& found, double expected, double tolerance) {
@@ -28,12 +29,14 @@ TEST(DistanceStats, AreWeightedByArea) {
 }
 
 TEST(DistanceStats, ASmallSpreadSurvivesALargeDistance) {
-    EXPECT_NEAR(Index(moved(ramp(1e-3), {0, 0, 1e6})).distance_stats(Index(ramp(0)), 0.05).stddev, 1e-3 * std::sqrt(1.0 / 12), 1e-6);
+    EXPECT_NEAR(Index(moved(ramp(1e-3), {0, 0, 1e6})).distance_stats(Index(ramp(0)), 0.05).stddev,
+                1e-3 * std::sqrt(1.0 / 12), 1e-6);
 }
 
 TEST(Hausdorff, FindsAMaximumInsideAFace) {
     const std::vector<Point> corners{{0, 0, 0}, {4, 0, 0}, {1, 3, 0}};
-    const Index points([&](GtsBBIndex** made) { return gts_bb_index_new_points(Rows(corners), nullptr, made); });
+    const Index points(
+        [&](GtsBBIndex** made) { return gts_bb_index_new_points(Rows(corners), nullptr, made); });
     const GtsBBHausdorff found = Index(Mesh{corners, {{0, 1, 2}}}).hausdorff(points, 1e-9);
     expect_brackets(found, std::sqrt(5), 1e-9);  // at the circumcentre
     EXPECT_NEAR(found.point[0], 2, 1e-6);
@@ -63,7 +66,8 @@ TEST(Hausdorff, NoSampleExceedsTheUpperBound) {
             if (random.one_in(4)) vertex = random.in(to.bounds());
         }
         const Box3 bounds = to.bounds();
-        const double tolerance = 0.01 * max_norm(bounds.high - bounds.low) + 1e-12 * magnitude(bounds) + 1e-149;
+        const double tolerance =
+            0.01 * max_norm(bounds.high - bounds.low) + 1e-12 * magnitude(bounds) + 1e-149;
         const Index source(from);
         const Index target(to);
         const GtsBBHausdorff found = source.hausdorff(target, tolerance);

@@ -23,7 +23,8 @@ TEST(Solid, UnionsOfCubesAreClassifiedExactly) {
         // A shear keeps the coordinates exact, and slants the faces.
         const double shear = random.whole(0, 1);
         const auto place = [&](const Point& p) {
-            return scale * (offset + Point{p[0] + shear * p[1], p[1] - shear * p[2], p[2] + shear * p[1]});
+            return scale *
+                   (offset + Point{p[0] + shear * p[1], p[1] - shear * p[2], p[2] + shear * p[1]});
         };
         Mesh mesh;
         std::vector<Box3> solids(1 + random.below(12));
@@ -43,10 +44,13 @@ TEST(Solid, UnionsOfCubesAreClassifiedExactly) {
             for (const Box3& solid : solids) {
                 if (!overlaps(solid, {p, p})) continue;
                 is_inside = true;
-                is_on_surface = is_on_surface || !Box3{solid.low, p}.has_interior() || !Box3{p, solid.high}.has_interior();
+                is_on_surface = is_on_surface || !Box3{solid.low, p}.has_interior() ||
+                                !Box3{p, solid.high}.has_interior();
             }
             ASSERT_EQ(index.contains({place(p)})[0], is_inside);
-            ASSERT_EQ(sign(index.signed_distance({place(p)})[0]), is_on_surface ? 0 : is_inside ? -1 : 1);
+            ASSERT_EQ(sign(index.signed_distance({place(p)})[0]), is_on_surface ? 0
+                                                                  : is_inside   ? -1
+                                                                                : 1);
         }
         count_cases(200);
     });
@@ -54,8 +58,11 @@ TEST(Solid, UnionsOfCubesAreClassifiedExactly) {
 
 TEST(Solid, OneUlpDecides) {
     const Index index(cube());
-    const std::vector<double> distances = index.signed_distance(
-        {{std::nextafter(1.0, 0.0), 0.3, 0.7}, {1, 0.3, 0.7}, {std::nextafter(1.0, 2.0), 0.3, 0.7}, {5e-324, 0.3, 0.7}});
+    const std::vector<double> distances =
+        index.signed_distance({{std::nextafter(1.0, 0.0), 0.3, 0.7},
+                               {1, 0.3, 0.7},
+                               {std::nextafter(1.0, 2.0), 0.3, 0.7},
+                               {5e-324, 0.3, 0.7}});
     EXPECT_LT(distances[0], 0);
     EXPECT_EQ(distances[1], 0);
     EXPECT_GT(distances[2], 0);
@@ -64,25 +71,30 @@ TEST(Solid, OneUlpDecides) {
 
 TEST(Solid, CavitiesAndOverlaps) {
     const Index hollow(joined(blob(2), reversed(moved(blob(2), {}, 0.5))));
-    EXPECT_EQ(hollow.winding_number({{0, 0, 0}, {0, 0, 0.75}, {0, 0, 3}}), (std::vector{0.0, 1.0, 0.0}));
+    EXPECT_EQ(hollow.winding_number({{0, 0, 0}, {0, 0, 0.75}, {0, 0, 3}}),
+              (std::vector{0.0, 1.0, 0.0}));
     const Index doubled(joined(cube(), moved(cube(), {0.25, 0.25, 0.25})));
     EXPECT_EQ(doubled.winding_number({{0.5, 0.5, 0.5}}), std::vector{2.0});
     EXPECT_NEAR(Index(cube()).winding_number({{0.25, 0.5, 0}})[0], 0.5, 0.01);
 }
 
 TEST(Solid, BeyondTheMaximumDistanceOnlyTheSignIsKnown) {
-    EXPECT_EQ(Index(cube()).signed_distance({{0.5, 0.5, 0.5}, {0.5, 0.5, 1.125}, {5, 5, 5}}, 0.25), (std::vector{-inf, 0.125, inf}));
+    EXPECT_EQ(Index(cube()).signed_distance({{0.5, 0.5, 0.5}, {0.5, 0.5, 1.125}, {5, 5, 5}}, 0.25),
+              (std::vector{-inf, 0.125, inf}));
 }
 
 TEST(Solid, WindingNumbersOfMeshesWithHoles) {
     for_each_seed(6, [](Random& random) {
         Mesh mesh = blob(5);
         const Point hole = random.in_cube(1);
-        std::erase_if(mesh.faces, [&](const Face& face) { return dot(mesh.vertices[face[0]], hole) > 0.4 || random.one_in(100); });
+        std::erase_if(mesh.faces, [&](const Face& face) {
+            return dot(mesh.vertices[face[0]], hole) > 0.4 || random.one_in(100);
+        });
         const double scale = random.one_of({1.0, 1e-30, 1e30});
         const Index index(moved(mesh, {}, scale));
         for (int i = 0; i < 150; ++i) {
-            const Point p = i % 2 == 0 ? random.in_cube(1.5) : mesh.vertices[random.below(4000)] + random.in_cube(0.02);
+            const Point p = i % 2 == 0 ? random.in_cube(1.5)
+                                       : mesh.vertices[random.below(4000)] + random.in_cube(0.02);
             const double expected = summed_winding(mesh, p);
             ASSERT_NEAR(index.winding_number({scale * p})[0], expected, 0.01);
             if (abs(expected - 0.5) > 0.001) {
@@ -96,7 +108,8 @@ TEST(Solid, NastyMeshesGiveFiniteAnswers) {
     for_each_seed(200, [](Random& random) {
         const Mesh mesh = nasty_mesh(random, 100);
         const Index index(mesh);
-        const std::vector<Point> points{nasty_point(random, mesh), mesh.triangle(0)[0], {1e100, -1e100, 0}};
+        const std::vector<Point> points{
+            nasty_point(random, mesh), mesh.triangle(0)[0], {1e100, -1e100, 0}};
         for (const double winding : index.winding_number(points)) ASSERT_LE(abs(winding), 200);
         const std::vector<double> distances = index.signed_distance(points);
         ASSERT_EQ(distances[1], 0);

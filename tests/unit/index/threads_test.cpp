@@ -27,7 +27,8 @@ TEST_F(Threads, EightQueryOneIndex) {
     const std::uint64_t expected = digest_of_every_query(Index(blob_with_a_hole(4)), other, 300);
     std::array<std::jthread, 8> threads;
     for (std::jthread& thread : threads) {
-        thread = std::jthread([&, expected] { EXPECT_EQ(digest_of_every_query(index, other, 300), expected); });
+        thread = std::jthread(
+            [&, expected] { EXPECT_EQ(digest_of_every_query(index, other, 300), expected); });
     }
 }
 
@@ -47,13 +48,15 @@ TEST_F(Threads, ProgressComesOnTheCallingThreadAndMayQuery) {
         std::thread::id caller;
         std::vector<std::size_t> left;
     } watch{other, std::this_thread::get_id(), {}};
-    index.options = {sizeof(GtsBBOptions), 4, [](std::size_t done, std::size_t total, void* data) {
+    index.options = {sizeof(GtsBBOptions), 4,
+                     [](std::size_t done, std::size_t total, void* data) {
                          auto& seen = *static_cast<Watch*>(data);
                          EXPECT_EQ(std::this_thread::get_id(), seen.caller);
                          EXPECT_EQ(seen.index.contains({{0, 0, 0}})[0], 1);
                          seen.left.push_back(total - done);
                          return 0;
-                     }, &watch};
+                     },
+                     &watch};
     EXPECT_EQ(index.contains(points)[0], 1);
     ASSERT_FALSE(watch.left.empty());
     EXPECT_TRUE(std::ranges::is_sorted(watch.left, std::greater()));
@@ -61,15 +64,21 @@ TEST_F(Threads, ProgressComesOnTheCallingThreadAndMayQuery) {
 }
 
 TEST_F(Threads, ProgressMayCancelOrThrow) {
-    GtsBBOptions options{sizeof(GtsBBOptions), 1, [](std::size_t, std::size_t, void*) { return 1; }, nullptr};
+    GtsBBOptions options{sizeof(GtsBBOptions), 1, [](std::size_t, std::size_t, void*) { return 1; },
+                         nullptr};
     std::vector<double> distances(points.size(), -1);
-    EXPECT_EQ(gts_bb_index_closest(index, Rows(points), inf, &options, distances.data(), nullptr, nullptr, nullptr), GTS_BB_ERROR_CANCELLED);
+    EXPECT_EQ(gts_bb_index_closest(index, Rows(points), inf, &options, distances.data(), nullptr,
+                                   nullptr, nullptr),
+              GTS_BB_ERROR_CANCELLED);
     EXPECT_GT(std::ranges::count(distances, -1), 10000);
     GtsBBHausdorff farthest;
-    EXPECT_EQ(gts_bb_index_hausdorff(index, other, 1e-6, &options, &farthest), GTS_BB_ERROR_CANCELLED);
+    EXPECT_EQ(gts_bb_index_hausdorff(index, other, 1e-6, &options, &farthest),
+              GTS_BB_ERROR_CANCELLED);
 
     index.options.threads = 4;
-    index.options.progress = [](std::size_t, std::size_t, void*) -> int { throw std::range_error("stop"); };
+    index.options.progress = [](std::size_t, std::size_t, void*) -> int {
+        throw std::range_error("stop");
+    };
     EXPECT_THROW(std::ignore = index.within(points, 1), std::range_error);
 }
 
