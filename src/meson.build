@@ -48,9 +48,9 @@ sources = files(
 if glib.found()
   sources += files(
     'gts/box.cpp',
-    'gts/box_search.cpp',
     'gts/box_triangle.cpp',
     'gts/bulk_distance.cpp',
+    'gts/candidate_search.cpp',
     'gts/candidates.cpp',
     'gts/draw.cpp',
     'gts/flat_tree.cpp',
@@ -61,6 +61,7 @@ if glib.found()
     'gts/object.cpp',
     'gts/object_search.cpp',
     'gts/overlap.cpp',
+    'gts/overlap_search.cpp',
     'gts/sampled_distance.cpp',
     'gts/surface_index.cpp',
     'gts/tree.cpp',

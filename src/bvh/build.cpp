@@ -29,11 +29,18 @@ public:
         bvh.shape = shape;
         bvh.size = count;
         bvh.nodes = Buffer<Node>(nodes_.size());
+        const std::size_t packets = packet_starts_.size() - 1;
+        bvh.packet_places = Buffer<Place>(packets);
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
+            bvh.nodes[i].place = no_place;
+            for (std::size_t lane = 0; lane < nodes_[i].count; ++lane) {
+                const Child child = nodes_[i].children[lane];
+                (is_leaf(child) ? bvh.packet_places[packet_of(child)] : bvh.nodes[child].place) =
+                    static_cast<Place>(i * node_width + lane);
+            }
             std::ranges::copy(nodes_[i].children, bvh.nodes[i].children);
             bvh.nodes[i].used_lanes = (1U << nodes_[i].count) - 1;
         }
-        const std::size_t packets = packet_starts_.size() - 1;
         bvh.corners = Buffer<CornerLanes>(packets * corner_count(shape));
         bvh.ids = Buffer<Id>(packets * packet_width);
         for (std::size_t packet = 0; packet < packets; ++packet) {

@@ -28,6 +28,7 @@ inline constexpr std::size_t node_width = 8;
 inline constexpr std::size_t packet_width = 4;
 inline constexpr std::size_t max_primitives = 500'000'000;
 inline constexpr Slot no_slot = ~Slot{0};
+inline constexpr Child no_child = ~Child{0};  ///< counts as a leaf
 inline constexpr Child leaf_flag = Child{1} << 31;
 /// Marks the id of a spare lane. It repeats a real primitive, so that its arithmetic is harmless.
 inline constexpr Id padding_flag = Id{1} << 31;
@@ -50,12 +51,17 @@ inline constexpr std::size_t max_depth = free_split_depth + 29;
 /// A traversal leaves at most `node_width - 1` children behind on each level.
 inline constexpr std::size_t stack_capacity = max_depth * (node_width - 1) + node_width;
 
+/// Where a node or a packet hangs: its parent's index times `node_width`, plus its lane there.
+using Place = std::uint32_t;
+inline constexpr Place no_place = ~Place{0};
+
 /// The bounds of up to eight children, in local coordinates. Spare lanes hold finite numbers.
 struct alignas(64) Node {
     float centre[3][node_width];
     float half_size[3][node_width];
     Child children[node_width];
     std::uint32_t used_lanes;  ///< one bit for each child
+    Place place;  ///< `no_place` for the root
 
     // Triangles are also bounded by a disc, whose axis runs through the centre of their box. Seen
     // from afar, a slanted patch is off its box by its size, but off its disc only by its bulge.
@@ -101,13 +107,14 @@ struct Bvh {
     Buffer<Node> nodes;           ///< children before parents; none if `size` is 0
     Buffer<CornerLanes> corners;  ///< `corner_count(shape)` for each packet
     Buffer<Id> ids;               ///< by slot
+    Buffer<Place> packet_places;
 
     [[nodiscard]] Child root() const { return static_cast<Child>(nodes.size() - 1); }
     [[nodiscard]] bool is_padding(std::size_t slot) const {
         return (ids[slot] & padding_flag) != 0;
     }
     [[nodiscard]] std::size_t bytes() const {
-        return nodes.bytes() + corners.bytes() + ids.bytes();
+        return nodes.bytes() + corners.bytes() + ids.bytes() + packet_places.bytes();
     }
 
     [[nodiscard]] Point corner(std::size_t slot, std::size_t which) const {

@@ -37,7 +37,7 @@ void k_nearest(const Bvh& bvh, const Point& p, std::size_t count, double max_dis
     std::sort(found.begin(), found.end());
 }
 
-Foot foot_on(const Bvh& bvh, Slot slot, const Point& p) {
+[[gnu::flatten]] Foot foot_on(const Bvh& bvh, Slot slot, const Point& p) {
     const Triangle corners = bvh.triangle(slot);
     const auto& [a, b, c] = corners;
     if (bvh.shape == Shape::box) {

@@ -51,7 +51,7 @@ using Stack = SmallVector<Reached, 256>;
             const auto [lower, upper] = distance_bounds(box_at(first), box_at(second), p);
             limit = min(upper[1], min(upper[0], limit));
             const std::array<Reached, 2> children{{{first, lower[0]}, {second, lower[1]}}};
-            const auto later = static_cast<std::size_t>(lower[0] < lower[1]);
+            const auto later = static_cast<std::size_t>(is_left_entered_first(lower[0], lower[1]));
             pending.push_back_if(children[later].lower <= limit, children[later]);
             pending.push_back_if(children[1 - later].lower <= limit, children[1 - later]);
         } else {

@@ -11,6 +11,11 @@ namespace gts_bbox {
 
 using Candidates = SmallVector<GtsBBox*, 256>;
 
+/// libgts enters the child with the smaller lower bound first, and the right one on a tie.
+inline bool is_left_entered_first(double left_lower, double right_lower) {
+    return left_lower < right_lower;
+}
+
 /// Appends the candidates in libgts's order, reading the nodes as they are now.
 void walk_candidates(const GNode* tree, const Point& p, Candidates& candidates);
 

@@ -69,31 +69,37 @@ Bvh FlatTree::to_bvh(Shape shape, const Buffer<Point>& corners) const {
     return bvh;
 }
 
-void FlatTree::append_as_listed(std::span<Id> ids, const Point& p, Candidates& candidates) const {
+// libgts lists the leaves that it reaches last first.
+GtsBBox* FlatTree::listed_first(std::span<Id> ids, const Point& p) const {
     std::ranges::sort(ids);
-    struct Group {
-        const Id* begin;
-        const Id* end;
-        Fork above;
-    };
-    SmallVector<Group, 64> groups;
-    groups.push_back({ids.data(), ids.data() + ids.size(), {}});
-    while (!groups.empty()) {
-        const auto [begin, end, above] = groups.pop_back();
-        if (end - begin == 1) {
-            candidates.push_back(leaves_[*begin]);
-            continue;
-        }
-        const Fork fork = lowest_common(above, *begin, end[-1]);
-        const Id* middle = std::lower_bound(begin, end, middles_[fork.number]);
-        const std::array<Group, 2> sides{
-            {{begin, middle, branch(fork, false)}, {middle, end, branch(fork, true)}}};
-        // The walk enters the nearer child first, or the right one on a tie, and lists it last.
+    for (Fork fork{}; ids.size() > 1;) {
+        fork = lowest_common(fork, ids.front(), ids.back());
+        const auto middle = std::ranges::lower_bound(ids, middles_[fork.number]);
         const auto [right, left] = branch_boxes_[fork.number];
         const auto lower = distance_bounds(box_of(right), box_of(left), p).lower;
-        const auto entered_first = static_cast<std::size_t>(lower[1] < lower[0]);
-        groups.push_back(sides[entered_first]);
-        groups.push_back(sides[1 - entered_first]);
+        const bool is_left_last = !is_left_entered_first(lower[1], lower[0]);
+        ids = is_left_last ? std::span(middle, ids.end()) : std::span(ids.begin(), middle);
+        fork = branch(fork, is_left_last);
+    }
+    return leaves_[ids.front()];
+}
+
+void FlatTree::for_each_branch(FunctionRef<void(Id, std::size_t, const GtsBBox*, Child)> visit) const {
+    struct Subtree {
+        Fork top;
+        Id end;
+    };
+    SmallVector<Subtree, 64> pending;
+    pending.push_back({{}, static_cast<Id>(leaves_.size())});
+    while (!pending.empty()) {
+        const auto [fork, end] = pending.pop_back();
+        for (const std::size_t side : {1, 0}) {
+            const Subtree below{branch(fork, side == 1), side == 1 ? end : middles_[fork.number]};
+            const bool is_single = below.end - below.top.first_leaf == 1;
+            visit(fork.number, side, branch_boxes_[fork.number][side],
+                  is_single ? leaf_flag | below.top.first_leaf : below.top.number);
+            pending.push_back_if(!is_single, below);
+        }
     }
 }
 

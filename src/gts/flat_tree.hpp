@@ -12,6 +12,7 @@
 
 #include "bvh/bvh.hpp"
 #include "gts/candidates.hpp"
+#include "runtime/function_ref.hpp"
 
 namespace gts_bbox {
 
@@ -27,8 +28,12 @@ public:
     /// holds `corner_count(shape)` points for each leaf.
     [[nodiscard]] Bvh to_bvh(Shape shape, const Buffer<Point>& corners) const;
 
-    /// Appends these leaves in the order of libgts's candidate list for `p`. `ids` is scratch.
-    void append_as_listed(std::span<Id> ids, const Point& p, Candidates& candidates) const;
+    /// Of these candidates for `p`, the one that comes first in libgts's list. `ids` is scratch.
+    [[nodiscard]] GtsBBox* listed_first(std::span<Id> ids, const Point& p) const;
+
+    /// Calls `visit(fork, side, box, branch)` for side 0 (right) and side 1 (left) of each fork.
+    /// The root is fork 0. A branch is a fork's number, or `leaf_flag` and a leaf's id.
+    void for_each_branch(FunctionRef<void(Id, std::size_t, const GtsBBox*, Child)> visit) const;
 
 private:
     /// An inner node, by its number in depth-first order, and its first leaf.

@@ -3,6 +3,8 @@
 // `reserved` stays the program's.
 #include "gts/frozen.hpp"
 
+#include <tuple>
+
 #include "runtime/lazy.hpp"
 #include "runtime/settings.hpp"
 
@@ -54,11 +56,15 @@ public:
                                                                                          : nullptr;
     }
 
-    void stop_waiting() { queries_to_wait_ = 0; }
+    void stop_waiting() {
+        queries_to_wait_ = 0;
+        flat(1);
+    }
 
-    const BoxSearch* boxes() {
+    template <class Search>
+    const Search* box_search() {
         const FlatTree* tree = flat(1);
-        return tree == nullptr ? nullptr : boxes_.get([&] { return BoxSearch(*tree); });
+        return tree == nullptr ? nullptr : std::get<Lazy<Search>>(box_searches_).get([&] { return Search(*tree); });
     }
 
     std::optional<KnownSearch> objects(GtsBBoxDistFunc distance, std::size_t queries) {
@@ -122,7 +128,7 @@ private:
     std::atomic<std::ptrdiff_t> queries_to_wait_;
     std::atomic<GtsBBoxDistFunc> unknown_distance_ = nullptr;  ///< spares asking the loader again
     Lazy<FlatTree> flat_;
-    Lazy<BoxSearch> boxes_;
+    std::tuple<Lazy<OverlapSearch>, Lazy<CandidateSearch>> box_searches_;
     Lazy<ObjectSearch> triangles_;
     Lazy<ObjectSearch> segments_;
 };
@@ -139,9 +145,14 @@ void thaw(GNode* tree) {
     if (FrozenClass::is_attached_to(tree)) FrozenClass::detach(&bbox_at(tree)->object);
 }
 
-const BoxSearch* frozen_boxes(const GNode* tree) {
+const OverlapSearch* frozen_overlaps(const GNode* tree) {
     FrozenClass* frozen = FrozenClass::of(tree);
-    return frozen == nullptr ? nullptr : frozen->boxes();
+    return frozen == nullptr ? nullptr : frozen->box_search<OverlapSearch>();
+}
+
+const CandidateSearch* frozen_candidates(const GNode* tree) {
+    FrozenClass* frozen = FrozenClass::of(tree);
+    return frozen == nullptr ? nullptr : frozen->box_search<CandidateSearch>();
 }
 
 std::optional<KnownSearch> frozen_objects(const GNode* tree, GtsBBoxDistFunc distance,
@@ -162,10 +173,7 @@ void gts_bb_tree_freeze(GNode* tree) {
         thaw(tree);
         FrozenClass::attach(tree, 0);
     }
-    if (FrozenClass* frozen = FrozenClass::of(tree)) {
-        frozen->stop_waiting();
-        frozen->boxes();
-    }
+    if (FrozenClass* frozen = FrozenClass::of(tree)) frozen->stop_waiting();
 }
 
 void gts_bb_tree_thaw(GNode* tree) {

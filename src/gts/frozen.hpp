@@ -1,8 +1,10 @@
-// Frozen trees: the wide BVHs that a promise of no change lets a tree keep.
+// Frozen trees: the search structures that a promise of no change lets a tree keep. Each is
+// built by the first query that needs it.
 #pragma once
 
-#include "gts/box_search.hpp"
+#include "gts/candidate_search.hpp"
 #include "gts/object_search.hpp"
+#include "gts/overlap_search.hpp"
 
 namespace gts_bbox {
 
@@ -12,7 +14,8 @@ void freeze_if_promised(GNode* tree, std::size_t leaf_count);
 void thaw(GNode* tree);
 
 /// Null if the tree is to be walked live.
-const BoxSearch* frozen_boxes(const GNode* tree);
+const OverlapSearch* frozen_overlaps(const GNode* tree);
+const CandidateSearch* frozen_candidates(const GNode* tree);
 
 struct KnownSearch {
     const ObjectSearch& search;

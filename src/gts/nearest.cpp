@@ -9,9 +9,9 @@ using namespace gts_bbox;
 namespace {
 
 void find_candidates(GNode* tree, const Point& p, Candidates& candidates) {
-    const BoxSearch* search = is_in_range(p) ? frozen_boxes(tree) : nullptr;
+    const CandidateSearch* search = is_in_range(p) ? frozen_candidates(tree) : nullptr;
     if (search != nullptr) {
-        search->find_candidates(p, candidates);
+        search->find(p, candidates);
     } else {
         walk_candidates(tree, p, candidates);
     }

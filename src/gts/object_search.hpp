@@ -5,6 +5,7 @@
 
 #include "gts/flat_tree.hpp"
 #include "gts/libgts.hpp"
+#include "gts/replica.hpp"
 
 namespace gts_bbox {
 
@@ -24,7 +25,8 @@ private:
 
     const FlatTree* tree_;
     Bvh bvh_;
-    Buffer<gpointer> objects_;  ///< by id
+    std::vector<Wiring> wirings_;  ///< by id
+    ReplicaClasses classes_{};
 };
 
 }  // namespace gts_bbox

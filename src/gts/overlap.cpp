@@ -27,7 +27,7 @@ void walk_overlapping(const GNode* tree, const Box3& query, const GtsBBox* same,
 
 template <class Visit>
 void visit_overlapping(GNode* tree, const Box3& query, const GtsBBox* same, Visit visit) {
-    const BoxSearch* search = query.is_ordered() ? frozen_boxes(tree) : nullptr;
+    const OverlapSearch* search = query.is_ordered() ? frozen_overlaps(tree) : nullptr;
     if (search != nullptr) {
         search->visit_overlapping(query, visit);
     } else {
@@ -48,6 +48,11 @@ double volume_at(const GNode* node) {
     const Box3 box = box_at(node);
     const Point size = box.high - box.low;
     return size[0] * size[1] * size[2];
+}
+
+/// Of two inner nodes libgts opens the larger, and the second tree's on a tie.
+bool is_opened_before(const GNode* node, const GNode* other, bool is_in_first) {
+    return is_in_first ? volume_at(node) > volume_at(other) : !(volume_at(other) > volume_at(node));
 }
 
 }  // namespace
@@ -80,35 +85,31 @@ void gts_bb_tree_traverse_overlapping(GNode* tree1, GNode* tree2, GtsBBTreeTrave
                                       gpointer data) {
     g_return_if_fail(tree1 != NULL && tree2 != NULL);
     g_return_if_fail(func != NULL);
-    struct Pair {
-        const GNode* first;
-        const GNode* second;
-        const GNode* first_next;
-        const GNode* second_next;
+    // The children of an opened node, each in its turn against one node of the other tree.
+    struct Level {
+        const GNode* child;
+        const GNode* other;
+        bool is_in_first;
     };
-    SmallVector<Pair, 64> pending;
-    Pair pair{tree1, tree2, nullptr, nullptr};
+    SmallVector<Level, 64> above;
+    Level level{tree1, tree2, true};
     for (;;) {
-        const GNode* a = pair.first;
-        const GNode* b = pair.second;
-        if (pair.first_next != nullptr)
-            pending.push_back({pair.first_next, b, pair.first_next->next, nullptr});
-        if (pair.second_next != nullptr)
-            pending.push_back({a, pair.second_next, nullptr, pair.second_next->next});
-        if (overlaps_at_once(box_at(a), box_at(b)) || a->data == b->data) {
-            if (a->children == nullptr && b->children == nullptr) {
-                func(bbox_at(a), bbox_at(b), data);
-            } else {
-                if (b->children == nullptr ||
-                    (a->children != nullptr && volume_at(a) > volume_at(b))) {
-                    pair = {a->children, b, a->children->next, nullptr};
-                } else {
-                    pair = {a, b->children, nullptr, b->children->next};
-                }
+        const auto [child, other, is_in_first] = level;
+        __builtin_prefetch(child->children);
+        if (overlaps_at_once(box_at(child), box_at(other)) || child->data == other->data) {
+            if (child->children != nullptr || other->children != nullptr) {
+                above.push_back(level);
+                const bool opens_child = other->children == nullptr || (child->children != nullptr && is_opened_before(child, other, is_in_first));
+                level = opens_child ? Level{child->children, other, is_in_first} : Level{other->children, child, !is_in_first};
                 continue;
             }
+            const std::array boxes{bbox_at(other), bbox_at(child)};
+            func(boxes[is_in_first ? 1 : 0], boxes[is_in_first ? 0 : 1], data);
         }
-        if (pending.empty()) return;
-        pair = pending.pop_back();
+        for (;; level = above.pop_back()) {
+            if (above.empty()) return;
+            level.child = level.child->next;
+            if (level.child != nullptr) break;
+        }
     }
 }

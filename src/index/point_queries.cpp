@@ -7,6 +7,11 @@ using namespace gts_bbox;
 
 namespace {
 
+struct Closest {
+    Match match;
+    Foot foot;
+};
+
 struct ClosestOutputs {
     double* distances;
     std::int64_t* ids;
@@ -19,28 +24,24 @@ template <class Finish>
 void find_closest(const Bvh& bvh, const GtsBBArray* points, double max_distance,
                   const GtsBBOptions* options, const ClosestOutputs& out, Finish finish) {
     check_not_negative(max_distance, "max_distance");
+    const bool needs_foot = out.points != nullptr || out.barycentric != nullptr;
     for_each_run(point_rows(points, "points"), execution_from(options), [&](auto run) {
-        std::array<Match, rows_per_run> matches;
         Slot hint = no_slot;
-        for (std::size_t i = 0; i < run.size(); ++i) {
+        const auto answer = [&](std::size_t i) {
             const Point& p = run[i].point;
-            Match& match = matches[i] = invalid_row;
-            if (!is_in_range(p)) continue;
-            match = closest(bvh, p, max_distance, hint);
-            match.value = finish(p, match.value);
-            hint = match.slot;
-        }
-        // Writing the scattered rows in one loop lets their cache misses overlap.
-        for (std::size_t i = 0; i < run.size(); ++i) {
-            write_match(out.distances, out.ids, run[i].row, matches[i]);
-        }
-        if (out.points == nullptr && out.barycentric == nullptr) return;
-        for (std::size_t i = 0; i < run.size(); ++i) {
-            const Foot foot = matches[i].is_found() ? foot_on(bvh, matches[i].slot, run[i].point)
-                                                    : Foot{0, no_point, no_point};
-            write_row(out.points, run[i].row, foot.point);
-            write_row(out.barycentric, run[i].row, foot.barycentric);
-        }
+            Closest found{invalid_row, {0, no_point, no_point}};
+            if (!is_in_range(p)) return found;
+            found.match = closest(bvh, p, max_distance, hint);
+            hint = found.match.slot;
+            if (needs_foot && found.match.is_found()) found.foot = foot_on(bvh, hint, p);
+            found.match.value = finish(p, found.match.value);
+            return found;
+        };
+        answer_then_write(run.size(), answer, [&](std::size_t i, const Closest& found) {
+            write_match(out.distances, out.ids, run[i].row, found.match);
+            write_row(out.points, run[i].row, found.foot.point);
+            write_row(out.barycentric, run[i].row, found.foot.barycentric);
+        });
     });
 }
 
@@ -49,8 +50,9 @@ template <class T, class Answer>
 void answer_each(const GtsBBArray* points, const GtsBBOptions* options, T* output,
                  std::type_identity_t<T> fallback, Answer answer) {
     for_each_run(point_rows(points, "points"), execution_from(options), [&](auto run) {
-        for (const auto& [row, p] : run)
-            write_row(output, row, is_in_range(p) ? answer(p) : fallback);
+        answer_then_write(
+            run.size(), [&](std::size_t i) -> T { return is_in_range(run[i].point) ? answer(run[i].point) : fallback; },
+            [&](std::size_t i, T value) { write_row(output, run[i].row, value); });
     });
 }
 

@@ -8,6 +8,10 @@ using namespace gts_bbox;
 
 namespace {
 
+bool is_usable(const Ray& ray) {
+    return is_in_range(ray.origin) && is_in_range(ray.head);
+}
+
 class RayRows {
 public:
     explicit RayRows(const GtsBBRays* rays)
@@ -30,25 +34,22 @@ public:
 
     [[nodiscard]] const PointRows& origins() const { return origins_; }
 
-    /// Nothing for a row with unusable numbers.
-    [[nodiscard]] std::optional<Ray> ray(const Point& origin, const Point& target) const {
-        if (!is_in_range(origin) || !is_in_range(target)) return {};
+    Ray operator[](std::size_t row) const {
+        const Point origin = origins_.points[row];
         const Point tail = rays_.form == GTS_BB_END_POINTS ? origin : Point{};
-        return Ray{origin, tail, target, rays_.t_min, rays_.t_max};
+        return {origin, tail, targets_.points[row], rays_.t_min, rays_.t_max};
     }
 
-    std::optional<Ray> operator[](std::size_t row) const {
-        return ray(origins_.points[row], targets_.points[row]);
-    }
-
-    /// Calls `handle(row, ray)` for each row, from several threads.
-    template <class Handle>
-    void for_each(const GtsBBOptions* options, Handle handle) const {
+    /// Calls `write(row, answer(ray))` for each row, from several threads. An unusable row gets
+    /// `fallback`.
+    template <class Result, class Answer, class Write>
+    void answer_each(const GtsBBOptions* options, const Result& fallback, Answer answer, Write write) const {
         for_each_run(origins_, execution_from(options), [&](auto run) {
-            std::array<Point, rows_per_run> targets;
-            for (std::size_t i = 0; i < run.size(); ++i) targets[i] = targets_.points[run[i].row];
-            for (std::size_t i = 0; i < run.size(); ++i)
-                handle(run[i].row, ray(run[i].point, targets[i]));
+            std::array<Ray, rows_per_run> rays;
+            for (std::size_t i = 0; i < run.size(); ++i) rays[i] = (*this)[run[i].row];
+            answer_then_write(
+                run.size(), [&](std::size_t i) { return is_usable(rays[i]) ? answer(rays[i]) : fallback; },
+                [&](std::size_t i, const Result& result) { write(run[i].row, result); });
         });
     }
 
@@ -65,8 +66,7 @@ GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* ray
                                    double* barycentric) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).for_each(options, [&](std::size_t row, const std::optional<Ray>& ray) {
-            const FirstHit hit = ray ? first_hit(bvh, *ray) : FirstHit{invalid_row};
+        RayRows(rays).answer_each(options, FirstHit{invalid_row}, [&](const Ray& ray) { return first_hit(bvh, ray); }, [&](std::size_t row, const FirstHit& hit) {
             write_match(t, ids, row, hit.match);
             write_row(barycentric, row, hit.match.is_found() ? hit.barycentric : no_point);
         });
@@ -77,8 +77,7 @@ GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex* index, const GtsBBRays* rays,
                                  const GtsBBOptions* options, uint8_t* hit) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).for_each(options, [&](std::size_t row, const std::optional<Ray>& ray) {
-            write_row(hit, row, ray && hits_any(bvh, *ray));
+        RayRows(rays).answer_each(options, false, [&](const Ray& ray) { return hits_any(bvh, ray); }, [&](std::size_t row, bool is_hit) { write_row(hit, row, is_hit);
         });
     });
 }
@@ -93,7 +92,7 @@ GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays
             rows.origins().count, ListValues::kept, execution_from(options),
             [&](std::size_t row) { return rows.origins().points[row]; },
             [&](std::size_t row, std::vector<Match>& found) {
-                if (const auto ray = rows[row]) all_hits(bvh, *ray, found);
+                if (const Ray ray = rows[row]; is_usable(ray)) all_hits(bvh, ray, found);
             });
     });
 }

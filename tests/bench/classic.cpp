@@ -132,8 +132,10 @@ void enter_classic(const Scene& scene) {
                              auto tree = std::make_unique<Tree>(library, &surface());
                              if (is_frozen) {
                                  library.bb_tree_freeze(*tree);
-                                 // The first such query completes the structure.
-                                 GtsPoint p = stack_point({});
+                                 // Each kind of query builds its structure on first use.
+GtsPoint p = stack_point({});
+consume(library.bb_tree_stabbed(*tree, &p));
+consume(library.bb_tree_point_closest_bboxes(*tree, &p));
                                  library.bb_tree_point_distance(
                                      *tree, &p, as_callback(gts_point_triangle_distance), nullptr);
                              }

@@ -1,6 +1,7 @@
 // Nodes and packets as SIMD values.
 #pragma once
 
+#define LINES 5
 #include "bvh/kernels.hpp"
 #include "runtime/simd.hpp"
 
@@ -27,6 +28,18 @@ inline unsigned used_lanes(const Bvh& bvh, std::size_t packet) {
     Float4::Mask ids;
     std::memcpy(&ids, &bvh.ids[packet * packet_width], sizeof ids);
     return ~ids.bits() & 0xfU;
+}
+
+/// Requests a node or a packet, without a branch on which it is.
+template <Shape shape>
+void prefetch(const Bvh& bvh, Child child) {
+    const auto address = [](const void* array, std::size_t offset) { return reinterpret_cast<std::uintptr_t>(array) + offset; };
+    const std::uintptr_t packet = address(bvh.corners.begin(), packet_of(child) * corner_count(shape) * sizeof(CornerLanes));
+    const std::uintptr_t node = address(bvh.nodes.begin(), child * sizeof(Node));
+    for (std::size_t line = 0; line < LINES; ++line) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array, and is never read
+        __builtin_prefetch(reinterpret_cast<const void*>((is_leaf(child) ? packet : node) + 64 * line));
+    }
 }
 
 /// Calls `function.template operator()<shape>()`.

@@ -67,17 +67,26 @@ void visit_near(const Bvh& bvh, const Point& p, double limit, Slot hint,
         reach = reach_of(limit, bvh.frame);
     };
 
-    const std::size_t hinted_packet = hint / packet_width;
-    if (hint != no_slot) visit_packet(hinted_packet);
-    search_nearest_first(
-        bvh, reach,
-        [&](const Node& node) {
-            const Float8 bound = distance2_to_children<shape>(node, local);
-            return Openings{(bound <= Float8(reach)).bits(), bound};
-        },
-        [&](std::size_t packet) {
-            if (packet != hinted_packet) visit_packet(packet);
-        });
+    // From a hint, climb to the root and search the siblings on the way. The nearest tighten the
+    // limit first, and the CPU can test the ancestors together, as it knows their addresses.
+    Place place = bvh.root() * node_width;
+    unsigned skipped = 0;
+    if (hint != no_slot) {
+        visit_packet(hint / packet_width);
+        place = bvh.packet_places[hint / packet_width];
+        skipped = 1;
+    }
+    while (place != no_place) {
+        const Node& node = bvh.nodes[place / node_width];
+        search_nearest_first<shape>(
+            bvh, node, node.used_lanes & ~(skipped << place % node_width), reach,
+            [&](const Node& opened) {
+                const Float8 bound = distance2_to_children<shape>(opened, local);
+                return Openings{(bound <= Float8(reach)).bits(), bound};
+            },
+            visit_packet);
+        place = node.place;
+    }
 }
 
 [[gnu::flatten]] inline void visit_near(const Bvh& bvh, const Point& p, double limit, Slot hint,

@@ -11,47 +11,56 @@ struct Openings {
     Float8 bound;
 };
 
-/// Goes on with the child of least bound, and drops any whose bound has come to exceed `reach`.
-/// `open(node)` gives a node's Openings. `visit(packet)` may lower `reach`.
-template <class Open, class Visit>
-void search_nearest_first(const Bvh& bvh, const float& reach, Open open, Visit visit) {
-    Child children[stack_capacity];
-    float bounds[stack_capacity];
-    std::size_t pending = 0;
-    Child current = bvh.root();
-    for (;;) {
-        if (is_leaf(current)) {
-            visit(packet_of(current));
-        } else {
-            const Node& node = bvh.nodes[current];
-            auto [lanes, bound] = open(node);
-            lanes &= node.used_lanes;
-            if (lanes != 0) {
-                unsigned lane = pop_lowest(lanes);
-                current = node.children[lane];
-                if (lanes == 0) continue;
+struct Pending {
+    Child child;
+    float bound;
+};
 
-                float lane_bounds[node_width];
-                bound.store(lane_bounds);
-                const std::size_t base = pending;
-                children[pending] = current;
-                bounds[pending++] = lane_bounds[lane];
-                do {
-                    lane = pop_lowest(lanes);
-                    std::size_t place = pending++;
-                    for (; place > base && bounds[place - 1] < lane_bounds[lane]; --place) {
-                        children[place] = children[place - 1];
-                        bounds[place] = bounds[place - 1];
-                    }
-                    children[place] = node.children[lane];
-                    bounds[place] = lane_bounds[lane];
-                } while (lanes != 0);
-            }
+/// Returns the child of least bound among `lanes`, and pushes the others. Sorting those too costs
+/// more than it saves.
+template <Shape shape>
+Child take_nearest(const Bvh& bvh, const Node& node, unsigned lanes, Float8 bound, Pending*& top) {
+    if (lanes == 0) return no_child;
+    unsigned lane = pop_lowest(lanes);
+    if (lanes == 0) return node.children[lane];
+
+    float bounds[node_width];
+    bound.store(bounds);
+    Pending nearest{node.children[lane], bounds[lane]};
+    prefetch<shape>(bvh, nearest.child);
+    do {
+        lane = pop_lowest(lanes);
+        const Pending other{node.children[lane], bounds[lane]};
+        prefetch<shape>(bvh, other.child);
+        // A swap in arithmetic, since a branch here would be a coin toss.
+        const auto kept = std::bit_cast<std::uint64_t>(nearest);
+        const auto met = std::bit_cast<std::uint64_t>(other);
+        const std::uint64_t swap = (kept ^ met) & -static_cast<std::uint64_t>(other.bound < nearest.bound);
+        nearest = std::bit_cast<Pending>(kept ^ swap);
+        *top++ = std::bit_cast<Pending>(met ^ swap);
+    } while (lanes != 0);
+    return nearest.child;
+}
+
+/// Searches under some lanes of a node, and drops any child whose bound has come to exceed `reach`.
+/// `open(node)` gives a node's Openings. `visit(packet)` may lower `reach`.
+template <Shape shape, class Open, class Visit>
+void search_nearest_first(const Bvh& bvh, const Node& start, unsigned start_lanes,
+                          const float& reach, Open open, Visit visit) {
+    Pending stack[stack_capacity];
+    Pending* top = stack;
+    const Node* node = &start;
+    for (unsigned allowed = start_lanes;; allowed = node->used_lanes) {
+        const auto [lanes, bound] = open(*node);
+        Child current = take_nearest<shape>(bvh, *node, lanes & allowed, bound, top);
+        while (is_leaf(current)) {
+            if (current != no_child) visit(packet_of(current));
+            do {
+                if (top == stack) return;
+            } while ((--top)->bound > reach);
+            current = top->child;
         }
-        do {
-            if (pending == 0) return;
-        } while (bounds[--pending] > reach);
-        current = children[pending];
+        node = &bvh.nodes[current];
     }
 }
 

@@ -64,8 +64,8 @@ private:
     const float from = local.before(ray.t_min);
     float reach = local.after(ray.t_max);
 
-    search_nearest_first(
-        bvh, reach, [&](const Node& node) { return local.open(node, from, reach); },
+    const Node& root = bvh.nodes[bvh.root()];
+    search_nearest_first<Shape::triangle>(bvh, root, root.used_lanes, reach, [&](const Node& node) { return local.open(node, from, reach); },
         [&](std::size_t packet) {
             const auto corner = [&](std::size_t which) {
                 return load_corner<Shape::triangle>(bvh, packet, which);

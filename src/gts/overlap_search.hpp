@@ -1,4 +1,4 @@
-// The classic queries that need only a tree's boxes, on the wide BVH.
+// The classic overlap queries of a frozen tree, on the wide BVH.
 #pragma once
 
 #include "bvh/kernels.hpp"
@@ -6,10 +6,9 @@
 
 namespace gts_bbox {
 
-class BoxSearch {
+class OverlapSearch {
 public:
-    /// The tree must outlive this.
-    explicit BoxSearch(const FlatTree& tree);
+    explicit OverlapSearch(const FlatTree& tree);
 
     /// Calls `visit(leaf)` from right to left, while it returns true. `query` is ordered.
     template <class Visit>
@@ -17,11 +16,7 @@ public:
         kernels().visit_overlapping(bvh_, query, [&](Slot slot) { return visit(leaves_[slot]); });
     }
 
-    /// Appends what `walk_candidates` would. `p` is in range.
-    void find_candidates(const Point& p, Candidates& candidates) const;
-
 private:
-    const FlatTree& tree_;
     Bvh bvh_;
     Buffer<GtsBBox*> leaves_;  ///< by slot
 };
