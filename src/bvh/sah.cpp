@@ -16,6 +16,9 @@ using baseline::Float4;
 constexpr std::size_t bin_count = 16;
 /// Ranges up to this size are halved on packet boundaries, which keeps the packets full.
 constexpr std::size_t small_range = 32;
+constexpr float shortest_spread = 0x1p-60F;
+/// A large range is judged by a sample of about this size.
+constexpr std::size_t sample_size = 256;
 /// An id rides in the fourth lane of a box. With this bit set it reads as an ordinary float.
 constexpr Id id_disguise = Id{1} << 30;
 
@@ -45,6 +48,7 @@ struct Extent {
     }
 };
 
+/// The range of the items' positions along one axis.
 struct Spread {
     std::size_t axis;
     float low;
@@ -52,19 +56,27 @@ struct Spread {
 };
 
 Spread widest_spread(std::span<const Item> items) {
-    Extent positions;
-    for (const Item& item : items) {
+    const auto add = [](Extent& extent, const Item& item) {
         const Float4 position = Float4::load(item.low) + Float4::load(item.high);
-        positions.widen(position, position);
+        extent.widen(position, position);
+    };
+    // Two at a time, since each step waits for the one before.
+    Extent all;
+    Extent odd;
+    add(all, items.back());
+    for (std::size_t i = 0; i + 1 < items.size(); i += 2) {
+        add(all, items[i]);
+        add(odd, items[i + 1]);
     }
-    const Float4 size = positions.high - positions.low;
+    all.widen(odd.low, odd.high);
+    const Float4 size = all.high - all.low;
     const std::size_t axis = largest_axis({size[0], size[1], size[2]});
-    return {axis, positions.low[axis], size[axis]};
+    return {axis, all.low[axis], size[axis]};
 }
 
 /// Ranks by counting: quadratic, but it has no branch to mispredict.
 void sort_small(std::span<Item> items, const Spread& spread) {
-    const float to_key = 0x1p24F / std::max(spread.length, 0x1p-60F);
+    const float to_key = 0x1p24F / std::max(spread.length, shortest_spread);
     std::array<std::int32_t, small_range> keys;
     std::array<Item, small_range> unsorted;
     keys.fill(std::numeric_limits<std::int32_t>::max());
@@ -73,15 +85,13 @@ void sort_small(std::span<Item> items, const Spread& spread) {
         const float key = (items[i].position(spread.axis) - spread.low) * to_key;
         keys[i] = static_cast<std::int32_t>(static_cast<std::uint32_t>(key) * small_range + i);
     }
-    const auto place_all = [&](auto key_count) {
-        for (std::size_t i = 0; i < items.size(); ++i) {
-            std::int32_t rank = 0;
+    const std::size_t whole_vectors = (items.size() + 3) / 4 * 4;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        std::int32_t rank = 0;
 #pragma GCC unroll 1
-            for (std::size_t j = 0; j < key_count; ++j) rank += keys[j] < keys[i] ? 1 : 0;
-            items[rank] = unsorted[i];
-        }
-    };
-    place_all((items.size() + 3) / 4 * 4);
+        for (std::size_t j = 0; j < whole_vectors; ++j) rank += keys[j] < keys[i] ? 1 : 0;
+        items[rank] = unsorted[i];
+    }
 }
 
 std::size_t halve(std::span<Item> items, const Spread& spread) {
@@ -89,16 +99,24 @@ std::size_t halve(std::span<Item> items, const Spread& spread) {
     if (items.size() <= small_range) {
         sort_small(items, spread);
     } else {
-        std::ranges::nth_element(
+std::ranges::nth_element(
             items, items.begin() + static_cast<std::ptrdiff_t>(middle), {},
             [&](const Item& item) { return std::pair(item.position(spread.axis), item.id()); });
     }
     return middle;
 }
 
-/// The first bin of the second part. The outermost bins are never empty, so neither is a part.
-std::size_t cheapest_cut(const std::array<Extent, bin_count>& extents,
-                         const std::array<std::uint32_t, bin_count>& counts) {
+/// The first bin of the second part, judged by a sample of the items.
+template <class BinOf>
+std::size_t cheapest_cut(std::span<const Item> items, BinOf bin_of) {
+    std::array<Extent, bin_count> extents;
+    std::array<std::uint32_t, bin_count> counts{};
+    for (std::size_t i = 0; i < items.size(); i += items.size() / sample_size | 1) {
+        const std::uint32_t bin = bin_of(items[i]);
+        extents[bin].widen(Float4::load(items[i].low), Float4::load(items[i].high));
+        ++counts[bin];
+    }
+
     std::array<float, bin_count> cost{};
     Extent before;
     Extent after;
@@ -118,21 +136,14 @@ std::size_t cheapest_cut(const std::array<Extent, bin_count>& extents,
 
 std::size_t split_by_area(std::span<Item> items) {
     const Spread spread = widest_spread(items);
-    if (items.size() <= small_range || spread.length < 0x1p-60F) return halve(items, spread);
+    if (items.size() <= small_range || spread.length < shortest_spread) return halve(items, spread);
 
+    // The outermost bins are never empty, so neither is a part.
     const float bins_per_unit = (bin_count - 0.01F) / spread.length;
-    const auto bin_of = [&](const Item& item) {
-        return static_cast<std::uint32_t>((item.position(spread.axis) - spread.low) *
-                                          bins_per_unit);
+    const auto bin_of = [spread, bins_per_unit](const Item& item) {
+        return static_cast<std::uint32_t>((item.position(spread.axis) - spread.low) * bins_per_unit);
     };
-    std::array<Extent, bin_count> extents;
-    std::array<std::uint32_t, bin_count> counts{};
-    for (const Item& item : items) {
-        const std::uint32_t bin = bin_of(item);
-        extents[bin].widen(Float4::load(item.low), Float4::load(item.high));
-        ++counts[bin];
-    }
-    const std::size_t cut = cheapest_cut(extents, counts);
+    const std::size_t cut = cheapest_cut(items, bin_of);
 
     // Swapping every item spares a branch that would fail half the time.
     std::size_t middle = 0;

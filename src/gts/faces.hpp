@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gts/views.hpp"
+#include "runtime/parallel.hpp"
 #include "runtime/small_vector.hpp"
 
 namespace gts_bbox {
@@ -21,13 +22,13 @@ public:
     }
 };
 
-/// Calls `visit(i, triangle)` for each in turn. A corner is three cache misses away from its
-/// triangle's address, so each link is requested a few turns before it is followed.
+/// Calls `visit(i, triangle)` for each i in [begin, end). A corner is three cache misses away from
+/// its triangle's address, so each link is requested a few turns before it is followed.
 template <class Triangles, class Visit>
-void for_each_triangle(const Triangles& triangles, Visit visit) {
+void for_each_triangle(const Triangles& triangles, std::size_t begin, std::size_t end, Visit visit) {
     constexpr std::size_t lead = 6;
     const auto at = [&](std::size_t i) { return static_cast<GtsTriangle*>(triangles[i]); };
-    for (std::size_t i = 0; i < triangles.size(); ++i) {
+    for (std::size_t i = begin; i < end; ++i) {
         if (i + 3 * lead < triangles.size()) {
             __builtin_prefetch(&at(i + 3 * lead)->e1);
             __builtin_prefetch(&at(i + 3 * lead)->e3);
@@ -46,6 +47,21 @@ void for_each_triangle(const Triangles& triangles, Visit visit) {
         }
         visit(i, at(i));
     }
+}
+
+template <class Triangles, class Visit>
+void for_each_triangle(const Triangles& triangles, Visit visit) {
+    for_each_triangle(triangles, 0, triangles.size(), visit);
+}
+
+/// Enough to be worth a turn of `parallel_for`.
+inline constexpr std::size_t triangles_per_run = 2048;
+
+template <class Triangles, class Visit>
+void for_each_triangle_in_parallel(const Triangles& triangles, Visit visit) {
+    parallel_for(triangles.size(), triangles_per_run, {}, [&](std::size_t begin, std::size_t end) {
+        for_each_triangle(triangles, begin, end, visit);
+    });
 }
 
 }  // namespace gts_bbox

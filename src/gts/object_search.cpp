@@ -1,6 +1,7 @@
 #include "gts/object_search.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "bvh/kernels.hpp"
 #include "bvh/nearest.hpp"
@@ -59,20 +60,20 @@ std::optional<ObjectSearch> ObjectSearch::of(const FlatTree& tree, Shape shape) 
     ObjectSearch search(tree);
     search.wirings_.resize(leaves.size());
     Buffer<Point> corners(leaves.size() * corner_count(shape));
-    bool all_match = true;
+    std::atomic<bool> all_match = true;
     const auto add = [&](std::size_t id, const auto& points) {
         for (std::size_t i = 0; i < points.size(); ++i) {
             corners[id * points.size() + i] = points[i];
-            all_match = all_match && is_in_range(points[i]);
+            if (!is_in_range(points[i])) all_match = false;
         }
-        all_match = all_match && bounds_of(points) == box_of(leaves[id]);
+        if (all_match && bounds_of(points) != box_of(leaves[id])) all_match = false;
     };
     const GtsSegment* first_edge = static_cast<GtsSegment*>(objects[0]);
     if (shape == Shape::triangle) {
-        for_each_triangle(objects, [&](std::size_t id, const GtsTriangle* triangle) {
+        for_each_triangle_in_parallel(objects, [&](std::size_t id, const GtsTriangle* triangle) {
             add(id, stored_corners(triangle));
             const std::optional<Wiring> wiring = wiring_of(triangle);
-            all_match = all_match && wiring.has_value();
+            if (!wiring) all_match = false;
             search.wirings_[id] = wiring.value_or(0);
         });
         search.classes_.triangle = static_cast<GtsTriangle*>(objects[0])->object.klass;

@@ -96,7 +96,7 @@ void gts_bb_tree_traverse_overlapping(GNode* tree1, GNode* tree2, GtsBBTreeTrave
     for (;;) {
         const auto [child, other, is_in_first] = level;
         __builtin_prefetch(child->children);
-        if (overlaps_at_once(box_at(child), box_at(other)) || child->data == other->data) {
+if (overlaps_at_once(box_at(child), box_at(other)) || child->data == other->data) {
             if (child->children != nullptr || other->children != nullptr) {
                 above.push_back(level);
                 const bool opens_child = other->children == nullptr || (child->children != nullptr && is_opened_before(child, other, is_in_first));

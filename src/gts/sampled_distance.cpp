@@ -167,7 +167,7 @@ void gts_bb_tree_surface_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc di
     g_return_if_fail(distance != NULL);
     const Faces faces(s);
     Buffer<Part<Triangle>> parts(faces.size());
-    for_each_triangle(faces, [&](std::size_t i, const GtsTriangle* face) {
+    for_each_triangle_in_parallel(faces, [&](std::size_t i, const GtsTriangle* face) {
         const auto [a, b, c] = stored_corners(face);
         parts[i] = {oriented_corners(face), norm(cross(b - a, c - a)) / 2, 0};
     });
