@@ -8,86 +8,138 @@
 namespace gts_bbox {
 namespace {
 
-/// Subtrees, in order, that have no parent yet.
+/// A node costs the primitives under it, which is how often it is visited, and this much more.
+constexpr float node_overhead = 50;
+
+/// Element i: the least cost of the nodes in a subtree that is given i + 1 lanes of its parent.
+using Costs = std::array<float, node_width>;
+
+/// The binary tree of splits. A Child here is a fork's index, or a packet.
+class SplitTree {
+public:
+    struct Fork {
+        Child first;
+        Child second;
+        Costs costs;
+    };
+
+    SplitTree(std::size_t count, Split split, Split halve) : split_(split), halve_(halve) {
+        forks.reserve(count / 3);
+        root = subdivide(0, count, 0);
+        packet_starts.push_back(static_cast<Id>(count));
+    }
+
+    [[nodiscard]] const Costs& costs_of(Child child) const {
+        static constexpr Costs free{};
+        return is_leaf(child) ? free : forks[child].costs;
+    }
+
+    std::vector<Fork> forks;
+    std::vector<Id> packet_starts;
+    Child root;
+
+private:
+    Child subdivide(std::size_t begin, std::size_t end, std::size_t depth) {
+        if (end - begin <= packet_width) {
+            packet_starts.push_back(static_cast<Id>(begin));
+            return leaf_flag | static_cast<Child>(packet_starts.size() - 1);
+        }
+        const std::size_t middle = (depth < free_split_depth ? split_ : halve_)(begin, end);
+        const Child first = subdivide(begin, middle, depth + 1);
+        const Child second = subdivide(middle, end, depth + 1);
+
+        Costs costs;
+        costs.fill(std::numeric_limits<float>::max());
+        const Costs& first_costs = costs_of(first);
+        const Costs& second_costs = costs_of(second);
+        for (std::size_t i = 0; i + 1 < node_width; ++i) {
+            for (std::size_t j = 0; i + j + 1 < node_width; ++j) {
+                costs[i + j + 1] = min(costs[i + j + 1], first_costs[i] + second_costs[j]);
+            }
+        }
+        costs[0] = costs.back() + static_cast<float>(end - begin) + node_overhead;
+        forks.push_back({first, second, costs});
+        return static_cast<Child>(forks.size() - 1);
+    }
+
+    Split split_;
+    Split halve_;
+};
+
 struct Siblings {
     std::array<Child, node_width> children;
     std::size_t count;
 };
 
-/// Collapses the binary tree of splits as it unwinds. A node is closed only when its children
-/// cannot join their neighbours, and the fuller side goes first, which gives the fewest nodes
-/// (Kundu and Misra, "A Linear Tree Partitioning Algorithm", 1977).
-class Arranger {
+/// Collapses the binary tree into the wide nodes of least total cost, as in Ylitie, Karras and
+/// Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017).
+class Collapse {
 public:
-    Arranger(Split split, Split halve) : split_(split), halve_(halve) {}
+    explicit Collapse(const SplitTree& tree) : tree_(tree) { add_node(tree.root); }
 
-    Bvh run(Shape shape, std::size_t count) {
-        if (count > 0) close(subdivide(0, count, 0));
-        packet_starts_.push_back(static_cast<Id>(count));
-
-        Bvh bvh;
-        bvh.shape = shape;
-        bvh.size = count;
-        bvh.nodes = Buffer<Node>(nodes_.size());
-        const std::size_t packets = packet_starts_.size() - 1;
-        bvh.packet_places = Buffer<Place>(packets);
-        for (std::size_t i = 0; i < nodes_.size(); ++i) {
-            bvh.nodes[i].place = no_place;
-            for (std::size_t lane = 0; lane < nodes_[i].count; ++lane) {
-                const Child child = nodes_[i].children[lane];
-                (is_leaf(child) ? bvh.packet_places[packet_of(child)] : bvh.nodes[child].place) =
-                    static_cast<Place>(i * node_width + lane);
-            }
-            std::ranges::copy(nodes_[i].children, bvh.nodes[i].children);
-            bvh.nodes[i].used_lanes = (1U << nodes_[i].count) - 1;
-        }
-        bvh.corners = Buffer<CornerLanes>(packets * corner_count(shape));
-        bvh.ids = Buffer<Id>(packets * packet_width);
-        for (std::size_t packet = 0; packet < packets; ++packet) {
-            const Id first = packet_starts_[packet];
-            for (Id lane = 0; lane < packet_width; ++lane) {
-                const bool is_used = first + lane < packet_starts_[packet + 1];
-                bvh.ids[packet * packet_width + lane] =
-                    is_used ? first + lane : first | padding_flag;
-            }
-        }
-        return bvh;
-    }
+    std::vector<Siblings> nodes;
 
 private:
-    Siblings subdivide(std::size_t begin, std::size_t end, std::size_t depth) {
-        if (end - begin <= packet_width) {
-            packet_starts_.push_back(static_cast<Id>(begin));
-            return {{leaf_flag | static_cast<Child>(packet_starts_.size() - 1)}, 1};
-        }
-        const std::size_t middle = (depth < free_split_depth ? split_ : halve_)(begin, end);
-        Siblings first = subdivide(begin, middle, depth + 1);
-        Siblings second = subdivide(middle, end, depth + 1);
-        while (first.count + second.count > node_width) {
-            Siblings& fuller = first.count >= second.count ? first : second;
-            fuller = close(fuller);
-        }
-        for (std::size_t i = 0; i < second.count; ++i) {
-            first.children[first.count++] = second.children[i];
-        }
-        return first;
+    Child add_node(Child subtree) {
+        Siblings siblings{};
+        spread(subtree, node_width, siblings);
+        nodes.push_back(siblings);
+        return static_cast<Child>(nodes.size() - 1);
     }
 
-    Siblings close(const Siblings& siblings) {
-        nodes_.push_back(siblings);
-        return {{static_cast<Child>(nodes_.size() - 1)}, 1};
+    void spread(Child subtree, std::size_t lanes, Siblings& siblings) {
+        if (is_leaf(subtree) || lanes == 1) {
+            siblings.children[siblings.count++] = is_leaf(subtree) ? subtree : add_node(subtree);
+            return;
+        }
+        const SplitTree::Fork& fork = tree_.forks[subtree];
+        const auto cost_with = [&](std::size_t first_lanes) {
+            return tree_.costs_of(fork.first)[first_lanes - 1] + tree_.costs_of(fork.second)[lanes - first_lanes - 1];
+        };
+        std::size_t first_lanes = 1;
+        while (first_lanes + 1 < lanes && cost_with(first_lanes) > fork.costs[lanes - 1]) ++first_lanes;
+        spread(fork.first, first_lanes, siblings);
+        spread(fork.second, lanes - first_lanes, siblings);
     }
 
-    Split split_;
-    Split halve_;
-    std::vector<Siblings> nodes_;
-    std::vector<Id> packet_starts_;
+    const SplitTree& tree_;
 };
+
+void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
+    bvh.nodes = Buffer<Node>(nodes.size());
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        Node& node = bvh.nodes[i];
+        std::ranges::copy(nodes[i].children, node.children);
+        node.used_lanes = (1U << nodes[i].count) - 1;
+        node.place = no_place;
+        for (std::size_t lane = 0; lane < nodes[i].count; ++lane) {
+            const Child child = node.children[lane];
+            (is_leaf(child) ? bvh.packet_places[packet_of(child)] : bvh.nodes[child].place) =
+                static_cast<Place>(i * node_width + lane);
+        }
+    }
+}
 
 }  // namespace
 
 Bvh arrange(Shape shape, std::size_t count, Split split, Split halve) {
-    return Arranger(split, halve).run(shape, count);
+    const SplitTree tree(count, split, halve);
+    const std::size_t packets = tree.packet_starts.size() - 1;
+    Bvh bvh;
+    bvh.shape = shape;
+    bvh.size = count;
+    bvh.corners = Buffer<CornerLanes>(packets * corner_count(shape));
+    bvh.packet_places = Buffer<Place>(packets);
+    bvh.ids = Buffer<Id>(packets * packet_width);
+    for (std::size_t packet = 0; packet < packets; ++packet) {
+        const Id first = tree.packet_starts[packet];
+        for (Id lane = 0; lane < packet_width; ++lane) {
+            const bool is_used = first + lane < tree.packet_starts[packet + 1];
+            bvh.ids[slot_of(packet, lane)] = is_used ? first + lane : first | padding_flag;
+        }
+    }
+    link_nodes(bvh, Collapse(tree).nodes);
+    return bvh;
 }
 
 void fit(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices,

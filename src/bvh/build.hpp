@@ -15,7 +15,8 @@ constexpr std::size_t halfway(std::size_t begin, std::size_t end) {
     return begin + (end - begin + 2 * packet_width - 1) / (2 * packet_width) * packet_width;
 }
 
-/// A tree, not yet fitted, whose ids are positions in rising order. Ranges that lie too deep for
+/// A tree, not yet fitted, over at least one primitive. Its ids are positions in rising order.
+/// Ranges that lie too deep for
 /// `split` go to `halve`, which must return `halfway`.
 Bvh arrange(Shape shape, std::size_t count, Split split, Split halve);
 

@@ -11,18 +11,24 @@ class LocalRay {
 public:
     LocalRay(const Frame& frame, const Point& origin, const Point& direction)
         : speed_(max_norm(direction)), scale_(frame.scale) {
-        const Point unit{direction[0] / speed_, direction[1] / speed_, direction[2] / speed_};
-        const Point start = frame.to_local(origin);
-        const std::size_t axis = largest_axis(abs(unit));
-        shift_ = -start[axis] * unit[axis];
+        // In lanes, where clamping needs no branches.
+        const auto lanes_of = [](const Point& p) { return Double4::generate([&](std::size_t k) { return p[k % 3]; }); };
+        const Double4 unit = lanes_of(direction) / Double4(speed_);
+        const Double4 start = Double4(frame.scale) * (lanes_of(origin) - lanes_of(frame.centre));
+        const Double4 none(-std::numeric_limits<double>::max());
+        const Double4 shift = Double4(0) - max_of_lanes(select(abs(unit) < Double4(1), none, start * unit));
+        shift_ = shift[0];
         slack_ = Frame::margin + 0x1p-36 * abs(shift_);
+
         // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        margin_ = Float8(static_cast<float>(min(Frame::margin + 0x1p-49 * max_norm(start), 16.0)));
+        const Double4 margin = Double4(Frame::margin) + Double4(0x1p-49) * max_of_lanes(abs(start));
+        const Double4 passing = clamp(start + shift * unit, Double4(-4), Double4(4));
+        const Double4 least(0x1p-30);
+        const Double4 inverse = Double4(1) / select(abs(unit) < least, least, unit);
+        margin_ = Float8(static_cast<float>(min(margin, Double4(16))[0]));
         for (std::size_t k = 0; k < 3; ++k) {
-            const float step =
-                static_cast<float>(std::copysign(max(abs(unit[k]), 0x1p-30), unit[k]));
-            origin_[k] = Float8(static_cast<float>(clamp(start[k] + shift_ * unit[k], -4.0, 4.0)));
-            inverse_[k] = Float8(1 / step);
+            origin_[k] = Float8(static_cast<float>(passing[k]));
+            inverse_[k] = Float8(static_cast<float>(inverse[k]));
         }
     }
 
@@ -31,20 +37,23 @@ public:
     [[nodiscard]] float after(double t) const { return to_local(t, slack_); }
 
     [[nodiscard]] Openings open(const Node& node, float from, float to) const {
-        Float8 entry(from);
-        Float8 exit(to);
+        Vec3<Float8> enters;
+        Vec3<Float8> exits;
         for (std::size_t k = 0; k < 3; ++k) {
             const Float8 middle = (Float8::load(node.centre[k]) - origin_[k]) * inverse_[k];
             const Float8 half = (Float8::load(node.half_size[k]) + margin_) * abs(inverse_[k]);
-            entry = max(entry, middle - half);
-            exit = min(exit, middle + half);
+            enters[k] = middle - half;
+            exits[k] = middle + half;
         }
+        const Float8 entry = max(max(enters[0], enters[1]), max(enters[2], Float8(from)));
+        const Float8 exit = min(min(exits[0], exits[1]), min(exits[2], Float8(to)));
         return {(entry <= exit).bits(), entry};
     }
 
 private:
     [[nodiscard]] float to_local(double t, double slack) const {
-        return static_cast<float>(clamp(t * speed_ * scale_ - shift_ + slack, -32.0, 32.0));
+        const Double2 local(t * speed_ * scale_ - shift_ + slack);
+return static_cast<float>(clamp(local, Double2(-32), Double2(32))[0]);
     }
 
     double speed_;
