@@ -27,6 +27,13 @@ std::uint64_t hash_of(const Point& p) {
     return hash;
 }
 
+AxisRay shortest_way_out(const Point& p, const Box3& bounds) {
+    const Point back = p - bounds.low;
+    const Point forth = bounds.high - p;
+    const std::size_t axis = largest_axis(-1.0 * min(back, forth));
+    return {p, axis, forth[axis] < back[axis] ? 1 : -1};
+}
+
 }  // namespace
 
 Solid::Solid(const Bvh& bvh) : bvh_(bvh), closure_(closure_of(bvh)), moments_(moments_of(bvh)) {}
@@ -53,11 +60,14 @@ Solid::Closure Solid::closure_of(const Bvh& bvh) {
     return undirected_parity == 0 ? Closure::unoriented : Closure::open;
 }
 
-Solid::Crossings Solid::crossings(const Point& p, const Box3& searched) const {
+// Only a closed mesh needs the whole ray. For an open one, this finds whether `p` is on it.
+Solid::Crossings Solid::crossings(const Point& p) const {
     Crossings result;
-    kernels().visit_overlapping(bvh_, searched, [&](Slot slot) {
+    if (!overlaps({p, p}, bvh_.bounds)) return result;
+    const AxisRay ray = shortest_way_out(p, bvh_.bounds);
+    kernels().visit_overlapping(bvh_, is_closed() ? ray.box() : Box3{p, p}, [&](Slot slot) {
         const Triangle triangle = bvh_.triangle(slot);
-        result.sum += crossing_along_x(triangle, p);
+        result.sum += crossing(triangle, ray);
         result.starts_on_surface = intersects(triangle, p);
         return !result.starts_on_surface;
     });
@@ -69,10 +79,7 @@ double Solid::approximate_winding(const Point& p, float remoteness) const {
 }
 
 Solid::Side Solid::side_of(const Point& p) const {
-    const Box3 here{p, p};
-    // From outside its bounds, a closed mesh has winding number 0.
-    if (is_closed() && !overlaps(here, bvh_.bounds)) return Side::outside;
-    const auto [sum, is_on_surface] = crossings(p, is_closed() ? ray_along_x(p) : here);
+    const auto [sum, is_on_surface] = crossings(p);
     if (is_on_surface) return Side::surface;
     if (is_closed()) {
         const int winding = closure_ == Closure::oriented ? sum : sum % 2;
@@ -86,7 +93,7 @@ Solid::Side Solid::side_of(const Point& p) const {
 
 double Solid::winding_number(const Point& p) const {
     if (closure_ == Closure::oriented) {
-        const auto [sum, is_on_surface] = crossings(p, ray_along_x(p));
+        const auto [sum, is_on_surface] = crossings(p);
         if (!is_on_surface) return sum;
     }
     return approximate_winding(p, usual_remoteness);

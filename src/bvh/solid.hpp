@@ -31,7 +31,7 @@ private:
     };
 
     static Closure closure_of(const Bvh& bvh);
-    [[nodiscard]] Crossings crossings(const Point& p, const Box3& searched) const;
+    [[nodiscard]] Crossings crossings(const Point& p) const;
     [[nodiscard]] double approximate_winding(const Point& p, float remoteness) const;
 
     const Bvh& bvh_;

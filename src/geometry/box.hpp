@@ -80,10 +80,18 @@ Box3 bounds_of(const std::array<Point, Count>& points) {
     return box;
 }
 
-/// The ray from `origin` toward +x, as a box.
-inline Box3 ray_along_x(const Point& origin) {
-    return {origin, {std::numeric_limits<double>::infinity(), origin[1], origin[2]}};
-}
+/// A ray parallel to a coordinate axis.
+struct AxisRay {
+    Point origin;
+    std::size_t axis = 0;
+    int direction = 1;  ///< or -1
+
+    [[nodiscard]] Box3 box() const {
+        Box3 covered{origin, origin};
+        (direction > 0 ? covered.high : covered.low)[axis] = direction * std::numeric_limits<double>::infinity();
+        return covered;
+    }
+};
 
 /// The largest absolute coordinate.
 inline double magnitude(const Box3& box) {

@@ -157,16 +157,18 @@ bool intersects_beyond_shared(const Triangle& a, const Triangle& b) {
     }
 }
 
-int crossing_along_x(const Triangle& triangle, const Point& origin) {
-    const auto side_of_edge = [&](std::size_t i) {
-        const Point& a = triangle[i];
-        const Point& b = triangle[next(i)];
-        if (const int side = orientation_along(0, a, b, origin); side != 0) return side;
-        return a[2] != b[2] ? sign(a[2] - b[2]) : sign(b[1] - a[1]);
+[[gnu::flatten]] int crossing(const Triangle& triangle, const AxisRay& ray) {
+    const std::size_t i = next(ray.axis);
+    const std::size_t j = next(i);
+    const auto side_of = [&](const Point& a, const Point& b) {
+        if (const int side = orientation_along(ray.axis, a, b, ray.origin); side != 0) return side;
+        return a[j] != b[j] ? sign(a[j] - b[j]) : sign(b[i] - a[i]);
     };
-    const int facing = side_of_edge(0);
-    if (facing == 0 || side_of_edge(1) != facing || side_of_edge(2) != facing) return 0;
-    return orientation(triangle, origin) == -facing ? facing : 0;
+    const auto& [a, b, c] = triangle;
+    const int turns = side_of(a, b) + side_of(b, c) + side_of(c, a);
+    if (std::abs(turns) != 3) return 0;
+    const int facing = turns / 3 * ray.direction;
+    return orientation(triangle, ray.origin) == -facing ? facing : 0;
 }
 
 }  // namespace gts_bbox

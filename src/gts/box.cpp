@@ -124,7 +124,7 @@ void gts_bbox_point_distance2(GtsBBox* bb, GtsPoint* p, gdouble* min, gdouble* m
 gboolean gts_bbox_is_stabbed(GtsBBox* bb, GtsPoint* p) {
     g_return_val_if_fail(bb != NULL, FALSE);
     g_return_val_if_fail(p != NULL, FALSE);
-    return overlaps(box_of(bb), ray_along_x(point_of(p)));
+    return overlaps(box_of(bb), AxisRay{point_of(p)}.box());
 }
 
 gboolean gts_bboxes_are_overlapping(GtsBBox* bb1, GtsBBox* bb2) {

@@ -46,50 +46,64 @@ double CandidateSearch::first_limit(const Point& p) const {
 // Breadth first, so that no step waits for the one before it, and none branches on a bound.
 [[gnu::flatten]] void CandidateSearch::find(const Point& point, Candidates& candidates) const {
     const auto p = vec_cast<Double2>(point);
-    constexpr std::uint32_t end_of_list = 0;  // the head follows no link
+    const Pair* pairs = pairs_.begin();
+constexpr std::uint32_t end_of_list = 0;  // the head follows no link
     Double2 limit(first_limit(point));
-    SmallVector<Link, 1024> links;
-    SmallVector<std::uint32_t, 1024> to_open;
-    links.push_back({0, 0, end_of_list});
-    to_open.push_back(0);
-    for (std::size_t turn = 0; turn < to_open.size(); ++turn) {
-        const std::uint32_t opened = to_open[turn];
-        const Pair& pair = pairs_[links[opened].subtree];
-        const auto [lower, upper] = distance_bounds(load(pair.low), load(pair.high), p);
-        limit = min(limit, min_of_lanes(upper));
-        const unsigned is_near = (lower <= limit).bits();
-        double lowers[2];
-        lower.store(lowers);
+    SmallVector<Link, 1024> link_storage;
+    SmallVector<std::uint32_t, 1024> queue_storage;
+    link_storage.push_back({0, 0, end_of_list});
+    queue_storage.push_back(0);
+    for (std::size_t turn = 0; turn < queue_storage.size();) {
+        // Room is made for a whole level at once, which keeps the ends in registers.
+        const std::size_t level_end = queue_storage.size();
+        auto link_count = static_cast<std::uint32_t>(link_storage.size());
+        std::size_t queued = level_end;
+        link_storage.resize(link_count + level_end - turn);
+        queue_storage.resize(queued + 2 * (level_end - turn));
+        Link* links = link_storage.begin();
+        std::uint32_t* queue = queue_storage.begin();
+        for (; turn < level_end; ++turn) {
+            const std::uint32_t opened = queue[turn];
+            const Pair& pair = pairs[links[opened].subtree];
+            const auto [lower, upper] = distance_bounds(load(pair.low), load(pair.high), p);
+            const unsigned is_near = (lower <= limit).bits();
+            limit = min(limit, min_of_lanes(upper));
+            double lowers[2];
+            lower.store(lowers);
 
-        // The branch that libgts enters first is the nearer one, so it is kept if either is.
-        const std::size_t entered_first = is_left_entered_first(lowers[1], lowers[0]) ? 1 : 0;
-        const std::size_t entered_last = 1 - entered_first;
-        const auto added = static_cast<std::uint32_t>(links.size());
-        const bool keeps_both = is_near == 3;
-        const std::uint32_t next = links[opened].next;
-        links.push_back_if(keeps_both, {lowers[entered_last], pair.branches[entered_last], next});
-        links[opened] = {lowers[entered_first], pair.branches[entered_first], next + (added - next) * keeps_both};
-
-        const auto consider = [&](std::size_t side, std::uint32_t link) {
-            const auto opens = static_cast<Child>((is_near >> side & 1) > pair.branches[side] / leaf_flag);
-            const Pair* wanted = &pairs_[pair.branches[side] * opens];
-            __builtin_prefetch(wanted->low);
-            __builtin_prefetch(wanted->high[1]);
-            __builtin_prefetch(wanted->branches);
-            to_open.push_back_if(opens != 0, link);
-        };
-        consider(entered_first, opened);
-        consider(entered_last, added);
+            const auto place = [&](std::size_t side, std::uint32_t link, std::uint32_t next) {
+                const Child branch = pair.branches[side];
+                const Child opens = is_near >> side & ~branch / leaf_flag;
+                links[link] = {lowers[side], branch, next};
+                queue[queued] = link;
+                queued += opens;
+                __builtin_prefetch(pairs[branch * opens].low);
+                __builtin_prefetch(pairs[branch * opens].branches);
+            };
+            // The branch that libgts enters first is the nearer one, so it is kept if either is.
+            const auto entered_first = static_cast<std::size_t>(is_left_entered_first(lowers[1], lowers[0]));
+            const std::uint32_t keeps_both = is_near & is_near >> 1;
+            const std::uint32_t next = links[opened].next;
+            place(entered_first, opened, next + (link_count - next) * keeps_both);
+            place(1 - entered_first, link_count, next);
+            link_count += keeps_both;
+        }
+        link_storage.resize(link_count);
+        queue_storage.resize(queued);
     }
 
     // The links are in the order of libgts's walk, and its list is the reverse.
-    to_open.resize(0);
+    SmallVector<GtsBBox*, 256> reached;
     std::uint32_t at = 0;
     do {
-        to_open.push_back_if(links[at].lower <= limit[0], links[at].subtree);
-        at = links[at].next;
+        const Link& link = link_storage[at];
+        const bool is_candidate = link.lower <= limit[0];
+        GtsBBox* leaf = tree_.leaves()[(link.subtree & ~leaf_flag) * static_cast<Child>(is_candidate)];
+        __builtin_prefetch(&leaf->bounded);
+        reached.push_back_if(is_candidate, leaf);
+        at = link.next;
     } while (at != end_of_list);
-    while (!to_open.empty()) candidates.push_back(tree_.leaves()[to_open.pop_back() & ~leaf_flag]);
+    while (!reached.empty()) candidates.push_back(reached.pop_back());
 }
 
 }  // namespace gts_bbox

@@ -19,7 +19,7 @@ public:
 
 private:
     /// Both branches of a fork, side by side.
-    struct alignas(16) Pair {
+    struct alignas(64) Pair {
         double low[3][2];
         double high[3][2];
         Child branches[2];  ///< a fork's number, or `leaf_flag` and a leaf's id

@@ -76,8 +76,13 @@ using Stack = SmallVector<Reached, 256>;
 }
 
 Winner choose_among(const Candidates& candidates, GtsPoint* p, GtsBBoxDistFunc distance) {
-    // Harmless if `bounded` is not an address.
-    for (const GtsBBox* box : candidates) __builtin_prefetch(box->bounded);
+    // A guess at what the callback will read, and harmless if `bounded` is not even an address.
+    for (const GtsBBox* box : candidates) {
+        const auto address = reinterpret_cast<std::uintptr_t>(box->bounded);
+        for (const std::size_t offset : {offsetof(GtsTriangle, e1), offsetof(GtsTriangle, e3)}) {
+            __builtin_prefetch(reinterpret_cast<void*>(address + offset));  // NOLINT(performance-no-int-to-ptr)
+        }
+    }
     Winner winner;
     for (GtsBBox* box : candidates) {
         const double value = distance(p, box->bounded);

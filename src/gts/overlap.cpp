@@ -66,7 +66,7 @@ GSList* gts_bb_tree_overlap(GNode* tree, GtsBBox* bbox) {
 GSList* gts_bb_tree_stabbed(GNode* tree, GtsPoint* p) {
     g_return_val_if_fail(tree != NULL, nullptr);
     g_return_val_if_fail(p != NULL, nullptr);
-    return list_overlapping(tree, ray_along_x(point_of(p)), nullptr);
+    return list_overlapping(tree, AxisRay{point_of(p)}.box(), nullptr);
 }
 
 gboolean gts_bb_tree_is_overlapping(GNode* tree, GtsBBox* bbox) {

@@ -43,10 +43,9 @@ void visit_overlapping(const Bvh& bvh, const Box3& box, Kernels::OverlapVisitor 
         const Vec3<Float8> gap = abs(load(node.centre) - centre) - load(node.half_size) - half_size;
         unsigned lanes = (max(max(gap[0], gap[1]), gap[2]) <= Float8(0)).bits() & node.used_lanes;
         // Last child first, so that they come off the stack in order.
-        while (lanes != 0) {
-            const unsigned lane = std::bit_width(lanes) - 1;
-            lanes ^= 1U << lane;
-            stack[pending++] = node.children[lane];
+        for (std::size_t lane = node_width; lane-- > 0;) {
+            stack[pending] = node.children[lane];
+            pending += lanes >> lane & 1;
         }
     }
 }
