@@ -3,6 +3,8 @@
 // An empty BVH visits nothing.
 #pragma once
 
+#include <span>
+
 #include "bvh/bvh.hpp"
 #include "geometry/ray.hpp"
 #include "runtime/function_ref.hpp"
@@ -21,8 +23,8 @@ struct Kernels {
     using NearVisitor = FunctionRef<double(Slot slot, double distance)>;
     /// Returns whether to go on.
     using OverlapVisitor = FunctionRef<bool(Slot slot)>;
-    /// Returns the new greatest t of interest. One below `t_min` ends the search.
-    using RayVisitor = FunctionRef<double(Slot slot)>;
+    /// Returns the new greatest t of interest. One below `t_min` ends that ray's search.
+    using RayVisitor = FunctionRef<double(std::size_t ray, Slot slot)>;
 
     void (*fit)(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices);
 
@@ -33,8 +35,8 @@ struct Kernels {
     /// Visits, in slot order, each primitive whose box overlaps `box`, which may be infinite.
     void (*visit_overlapping)(const Bvh& bvh, const Box3& box, OverlapVisitor visit);
 
-    /// Visits, roughly front to back, each triangle that the ray may hit.
-    void (*visit_along)(const Bvh& bvh, const Ray& ray, RayVisitor visit);
+    /// Visits, roughly front to back, each triangle that each ray may hit. Rays take turns.
+void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
 
     /// The total solid angle at `p`. Subtrees farther than `remoteness` times their radius
     /// contribute through their moments, of which there is one for each node.

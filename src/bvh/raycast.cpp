@@ -6,31 +6,29 @@
 
 namespace gts_bbox {
 
-FirstHit first_hit(const Bvh& bvh, const Ray& ray) {
-    FirstHit first;
-    kernels().visit_along(bvh, ray, [&](Slot slot) {
-        if (const auto hit = hit_triangle(ray, bvh.triangle(slot))) {
+void first_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<FirstHit> hits) {
+    std::ranges::fill(hits, FirstHit{});
+    kernels().visit_along(bvh, rays, [&](std::size_t i, Slot slot) {
+        if (const auto hit = hit_triangle(rays[i], bvh.triangle(slot))) {
             const Match match{hit->t, bvh.ids[slot], slot};
-            if (match < first.match) first = {match, hit->barycentric};
+            if (match < hits[i].match) hits[i] = {match, hit->barycentric};
         }
-        return min(first.match.value, ray.t_max);
+        return min(hits[i].match.value, rays[i].t_max);
     });
-    return first;
 }
 
-bool hits_any(const Bvh& bvh, const Ray& ray) {
-    bool is_hit = false;
-    kernels().visit_along(bvh, ray, [&](Slot slot) {
-        is_hit = is_hit || hit_triangle(ray, bvh.triangle(slot)).has_value();
-        return is_hit ? -no_limit : ray.t_max;
+void any_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<bool> are_hit) {
+    std::ranges::fill(are_hit, false);
+    kernels().visit_along(bvh, rays, [&](std::size_t i, Slot slot) {
+        are_hit[i] = are_hit[i] || hit_triangle(rays[i], bvh.triangle(slot)).has_value();
+        return are_hit[i] ? -no_limit : rays[i].t_max;
     });
-    return is_hit;
 }
 
 void all_hits(const Bvh& bvh, const Ray& ray, std::vector<Match>& found) {
     found.clear();
     std::vector<Match> on_borders;
-    kernels().visit_along(bvh, ray, [&](Slot slot) {
+    kernels().visit_along(bvh, {&ray, 1}, [&](std::size_t, Slot slot) {
         if (const auto hit = hit_triangle(ray, bvh.triangle(slot))) {
             (hit->is_on_border ? on_borders : found).push_back({hit->t, bvh.ids[slot], slot});
         }

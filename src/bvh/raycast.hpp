@@ -1,6 +1,8 @@
 // Rays against a BVH of triangles. Among hits at equal t the lowest id comes first.
 #pragma once
 
+#include <span>
+
 #include "bvh/nearest.hpp"
 #include "geometry/ray.hpp"
 
@@ -11,9 +13,9 @@ struct FirstHit {
     Point barycentric{};
 };
 
-FirstHit first_hit(const Bvh& bvh, const Ray& ray);
-
-bool hits_any(const Bvh& bvh, const Ray& ray);
+/// These two are fastest for many rays at once, and have one result for each.
+void first_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<FirstHit> hits);
+void any_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<bool> are_hit);
 
 /// Replaces `found` by all hits in order of t. Hits on edges and corners at the same t are one
 /// crossing, which the lowest id among them stands for.

@@ -32,7 +32,7 @@ public:
         }
     }
 
-    [[nodiscard]] const PointRows& origins() const { return origins_; }
+    [[nodiscard]] std::size_t count() const { return origins_.count; }
 
     Ray operator[](std::size_t row) const {
         const Point origin = origins_.points[row];
@@ -40,16 +40,22 @@ public:
         return {origin, tail, targets_.points[row], rays_.t_min, rays_.t_max};
     }
 
-    /// Calls `write(row, answer(ray))` for each row, from several threads. An unusable row gets
-    /// `fallback`.
-    template <class Result, class Answer, class Write>
-    void answer_each(const GtsBBOptions* options, const Result& fallback, Answer answer, Write write) const {
-        for_each_run(origins_, execution_from(options), [&](auto run) {
+    /// Has `trace(bvh, rays, results)` fill in runs of results, and calls `write(row, result)` for
+    /// each, from several threads. An unusable row gets `fallback`. Sorting rays does not pay.
+    template <class Result, class Trace, class Write>
+    void trace_all(const Bvh& bvh, const GtsBBOptions* options, Trace trace, Result fallback, Write write) const {
+        parallel_for(count(), rows_per_run, execution_from(options), [&](std::size_t begin, std::size_t end) {
             std::array<Ray, rows_per_run> rays;
-            for (std::size_t i = 0; i < run.size(); ++i) rays[i] = (*this)[run[i].row];
-            answer_then_write(
-                run.size(), [&](std::size_t i) { return is_usable(rays[i]) ? answer(rays[i]) : fallback; },
-                [&](std::size_t i, const Result& result) { write(run[i].row, result); });
+            std::array<bool, rows_per_run> are_usable;
+            std::array<Result, rows_per_run> results;
+            const std::size_t size = end - begin;
+            for (std::size_t i = 0; i < size; ++i) {
+                rays[i] = (*this)[begin + i];
+                are_usable[i] = is_usable(rays[i]);
+                if (!are_usable[i]) rays[i] = {};  // of no length, so it is passed over
+            }
+            trace(bvh, {rays.data(), size}, {results.data(), size});
+            for (std::size_t i = 0; i < size; ++i) write(begin + i, are_usable[i] ? results[i] : fallback);
         });
     }
 
@@ -66,7 +72,7 @@ GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* ray
                                    double* barycentric) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).answer_each(options, FirstHit{invalid_row}, [&](const Ray& ray) { return first_hit(bvh, ray); }, [&](std::size_t row, const FirstHit& hit) {
+        RayRows(rays).trace_all(bvh, options, first_hits, FirstHit{invalid_row}, [&](std::size_t row, const FirstHit& hit) {
             write_match(t, ids, row, hit.match);
             write_row(barycentric, row, hit.match.is_found() ? hit.barycentric : no_point);
         });
@@ -77,7 +83,7 @@ GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex* index, const GtsBBRays* rays,
                                  const GtsBBOptions* options, uint8_t* hit) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).answer_each(options, false, [&](const Ray& ray) { return hits_any(bvh, ray); }, [&](std::size_t row, bool is_hit) { write_row(hit, row, is_hit);
+        RayRows(rays).trace_all(bvh, options, any_hits, false, [&](std::size_t row, bool is_hit) { write_row(hit, row, is_hit);
         });
     });
 }
@@ -88,9 +94,8 @@ GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays
         GtsBBList*& result = cleared_output(list, "list");
         const Bvh& bvh = required(index, "index").triangles();
         const RayRows rows(rays);
-        result = make_list_by_position(
-            rows.origins().count, ListValues::kept, execution_from(options),
-            [&](std::size_t row) { return rows.origins().points[row]; },
+        result = make_list(rows.count(), ListValues::kept, execution_from(options),
+            [&](std::size_t row) { return row; },
             [&](std::size_t row, std::vector<Match>& found) {
                 if (const Ray ray = rows[row]; is_usable(ray)) all_hits(bvh, ray, found);
             });

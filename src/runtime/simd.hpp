@@ -47,6 +47,17 @@ public:
     struct Mask {
         Bits parts[part_count];
 
+        /// Lane i is true if bit i is set.
+        static Mask from_bits(unsigned bits) {
+            static_assert(sizeof(T) == sizeof(std::int32_t));
+            return mask([&](std::size_t i) {
+                const Bits lane_bits = [&]<std::size_t... K>(std::index_sequence<K...>) {
+                    return Bits{1 << (i * part_lanes + K)...};
+                }(std::make_index_sequence<part_lanes>());
+                return (lane_bits & static_cast<std::int32_t>(bits)) == lane_bits;
+            });
+        }
+
         /// Bit i is set if lane i is true.
         [[nodiscard]] unsigned bits() const {
             unsigned result = 0;

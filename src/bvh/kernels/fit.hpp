@@ -114,8 +114,7 @@ ChildBounds bound_packets(const LocalCorners<shape>& local) {
 template <Shape shape>
 ChildBounds bound_node(const Node& node) {
     const ChildBounds parts(node);
-    const auto count = static_cast<float>(std::bit_width(node.used_lanes));
-    const auto is_used = Float8::generate([](std::size_t lane) { return lane; }) < Float8(count);
+    const auto is_used = Float8::Mask::from_bits(node.used_lanes);
     const auto least = [&](Float8 x) { return min_of_lanes(select(is_used, x, Float8(4))); };
     const auto most = [&](Float8 x) { return max_of_lanes(select(is_used, x, Float8(-4))); };
     const auto sum = [&](Float8 x) { return sum_of_lanes(select(is_used, x, Float8(0))); };

@@ -1,7 +1,7 @@
 // Nodes and packets as SIMD values.
 #pragma once
 
-#define LINES 5
+#define LINES 7
 #include "bvh/kernels.hpp"
 #include "runtime/simd.hpp"
 
@@ -33,12 +33,12 @@ inline unsigned used_lanes(const Bvh& bvh, std::size_t packet) {
 /// Requests a node or a packet, without a branch on which it is.
 template <Shape shape>
 void prefetch(const Bvh& bvh, Child child) {
-    const auto address = [](const void* array, std::size_t offset) { return reinterpret_cast<std::uintptr_t>(array) + offset; };
-    const std::uintptr_t packet = address(bvh.corners.begin(), packet_of(child) * corner_count(shape) * sizeof(CornerLanes));
-    const std::uintptr_t node = address(bvh.nodes.begin(), child * sizeof(Node));
+    const std::uintptr_t starts[] = {reinterpret_cast<std::uintptr_t>(bvh.nodes.begin()), reinterpret_cast<std::uintptr_t>(bvh.corners.begin())};
+    static constexpr std::size_t sizes[] = {sizeof(Node), corner_count(shape) * sizeof(CornerLanes)};
+    const std::uintptr_t address = starts[child / leaf_flag] + (child & ~leaf_flag) * sizes[child / leaf_flag];
     for (std::size_t line = 0; line < LINES; ++line) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array, and is never read
-        __builtin_prefetch(reinterpret_cast<const void*>((is_leaf(child) ? packet : node) + 64 * line));
+        __builtin_prefetch(reinterpret_cast<const void*>(address + 64 * line));
     }
 }
 

@@ -1,96 +1,135 @@
-// Triangles along a ray.
+// Triangles along rays.
+//
+// One ray's search is a chain of cache misses and unpredictable branches. Here several rays take
+// one step each in turn, and a step at a node has no branch, so the CPU overlaps them all.
 #pragma once
 
-#include "bvh/kernels/nearest_first.hpp"
+#include "bvh/kernels/local_ray.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// A ray in local units, remade so that floats can follow it: its longest component is 1, and it
-/// starts where it passes the geometry, however far away the caller's origin is.
-class LocalRay {
+/// One ray's front-to-back search.
+class RayWalk {
 public:
-    LocalRay(const Frame& frame, const Point& origin, const Point& direction)
-        : speed_(max_norm(direction)), scale_(frame.scale) {
-        // In lanes, where clamping needs no branches.
-        const auto lanes_of = [](const Point& p) { return Double4::generate([&](std::size_t k) { return p[k % 3]; }); };
-        const Double4 unit = lanes_of(direction) / Double4(speed_);
-        const Double4 start = Double4(frame.scale) * (lanes_of(origin) - lanes_of(frame.centre));
-        const Double4 none(-std::numeric_limits<double>::max());
-        const Double4 shift = Double4(0) - max_of_lanes(select(abs(unit) < Double4(1), none, start * unit));
-        shift_ = shift[0];
-        slack_ = Frame::margin + 0x1p-36 * abs(shift_);
-
-        // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        const Double4 margin = Double4(Frame::margin) + Double4(0x1p-49) * max_of_lanes(abs(start));
-        const Double4 passing = clamp(start + shift * unit, Double4(-4), Double4(4));
-        const Double4 least(0x1p-30);
-        const Double4 inverse = Double4(1) / select(abs(unit) < least, least, unit);
-        margin_ = Float8(static_cast<float>(min(margin, Double4(16))[0]));
-        for (std::size_t k = 0; k < 3; ++k) {
-            origin_[k] = Float8(static_cast<float>(passing[k]));
-            inverse_[k] = Float8(static_cast<float>(inverse[k]));
-        }
+    /// Returns false if there is nothing to search.
+    bool start(const Bvh& bvh, const Ray& ray, std::size_t row) {
+        direction_ = ray.direction().rounded();
+        if (max_norm(direction_) == 0) return false;
+        row_ = row;
+        local_ = LocalRay(bvh.frame, ray.origin, direction_);
+        from_ = local_.before(ray.t_min);
+        reach_ = local_.after(ray.t_max);
+        path_[0] = {bvh.root(), all_lanes};
+        depth_ = 1;
+        is_at_leaf_ = 0;
+        return true;
     }
 
-    /// Local parameters that lie before and after the caller's parameter `t`.
-    [[nodiscard]] float before(double t) const { return to_local(t, -slack_); }
-    [[nodiscard]] float after(double t) const { return to_local(t, slack_); }
+    /// These are 0 or 1. If both are 0, the search is over.
+    [[nodiscard]] std::size_t is_at_leaf() const { return is_at_leaf_; }
+    [[nodiscard]] std::size_t is_at_node() const { return static_cast<std::size_t>(depth_ > 0) & ~is_at_leaf_; }
 
-    [[nodiscard]] Openings open(const Node& node, float from, float to) const {
-        Vec3<Float8> enters;
-        Vec3<Float8> exits;
-        for (std::size_t k = 0; k < 3; ++k) {
-            const Float8 middle = (Float8::load(node.centre[k]) - origin_[k]) * inverse_[k];
-            const Float8 half = (Float8::load(node.half_size[k]) + margin_) * abs(inverse_[k]);
-            enters[k] = middle - half;
-            exits[k] = middle + half;
+    /// Enters the nearest child not yet tried. A node is tested anew each time the search returns
+    /// to it, which spares sorting its children and drops those now out of reach.
+    void step_at_node(const Bvh& bvh) {
+        Level& level = path_[depth_ - 1];
+        const Node& node = bvh.nodes[level.node];
+        const auto [entry, exit] = local_.through(node, from_, reach_);
+        const auto is_open = both(entry <= exit, Float8::Mask::from_bits(level.lanes & node.used_lanes));
+        const Float8 order = select(is_open, entry, Float8(std::numeric_limits<float>::max()));
+        const int lane = std::countr_zero((order <= min_of_lanes(order)).bits() | 0x80);
+        const unsigned lanes = is_open.bits();
+        const unsigned enters = is_any(lanes);
+
+        child_ = node.children[lane] * enters;
+        prefetch<Shape::triangle>(bvh, child_);
+        level.lanes = lanes & ~(1U << lane);
+        depth_ -= 1 - is_any(level.lanes);
+        path_[depth_] = {child_, all_lanes};
+        is_at_leaf_ = child_ / leaf_flag;
+        depth_ += enters - is_at_leaf_;
+    }
+
+    void step_at_leaf(const Bvh& bvh, std::span<const Ray> rays, Kernels::RayVisitor visit) {
+        const Ray& ray = rays[row_];
+        const std::size_t packet = packet_of(child_);
+        const auto corner = [&](std::size_t which) { return load_corner<Shape::triangle>(bvh, packet, which); };
+        const auto misses = surely_misses(vec_cast<Double4>(ray.origin), vec_cast<Double4>(direction_), corner(0), corner(1), corner(2));
+        is_at_leaf_ = 0;
+        if (misses.bits() == 0xf) return;
+        for (unsigned lanes = ~misses.bits() & used_lanes(bvh, packet); lanes != 0;) {
+            const double t_max = visit(row_, slot_of(packet, pop_lowest(lanes)));
+            if (t_max < ray.t_min) {
+                depth_ = 0;
+                return;
+            }
+            reach_ = local_.after(t_max);
         }
-        const Float8 entry = max(max(enters[0], enters[1]), max(enters[2], Float8(from)));
-        const Float8 exit = min(min(exits[0], exits[1]), min(exits[2], Float8(to)));
-        return {(entry <= exit).bits(), entry};
     }
 
 private:
-    [[nodiscard]] float to_local(double t, double slack) const {
-        const Double2 local(t * speed_ * scale_ - shift_ + slack);
-return static_cast<float>(clamp(local, Double2(-32), Double2(32))[0]);
-    }
+    static constexpr unsigned all_lanes = 0xff;
 
-    double speed_;
-    double scale_;
-    double shift_;
-    double slack_;
-    Float8 margin_;
-    Vec3<Float8> origin_;
-    Vec3<Float8> inverse_;
+    /// 1 or 0, by arithmetic that the compiler will not turn into a branch.
+    static unsigned is_any(unsigned lanes) { return (lanes + all_lanes) >> node_width; }
+
+    struct Level {
+        Child node;
+        unsigned lanes;  ///< not yet tried
+    };
+
+    LocalRay local_;
+    Point direction_;
+    std::size_t row_;
+    float from_;
+    float reach_;
+    Child child_;
+    std::size_t is_at_leaf_;
+    std::size_t depth_;
+    Level path_[max_depth + 1];
 };
 
-[[gnu::flatten]] inline void visit_along(const Bvh& bvh, const Ray& ray,
-                                         Kernels::RayVisitor visit) {
-    const Point direction = ray.direction().rounded();
-    if (bvh.size == 0 || max_norm(direction) == 0) return;
-    const LocalRay local(bvh.frame, ray.origin, direction);
-    const float from = local.before(ray.t_min);
-    float reach = local.after(ray.t_max);
+[[gnu::flatten]] inline void visit_along(const Bvh& bvh, std::span<const Ray> rays, Kernels::RayVisitor visit) {
+    if (bvh.size == 0) return;
+    constexpr std::size_t rays_at_once = 16;
+    struct List {
+        RayWalk* walks[rays_at_once + 1];
+        std::size_t size = 0;
 
-    const Node& root = bvh.nodes[bvh.root()];
-    search_nearest_first<Shape::triangle>(bvh, root, root.used_lanes, reach, [&](const Node& node) { return local.open(node, from, reach); },
-        [&](std::size_t packet) {
-            const auto corner = [&](std::size_t which) {
-                return load_corner<Shape::triangle>(bvh, packet, which);
-            };
-            const auto misses =
-                surely_misses(vec_cast<Double4>(ray.origin), vec_cast<Double4>(direction),
-                              corner(0), corner(1), corner(2));
-            for (unsigned lanes = ~misses.bits() & used_lanes(bvh, packet); lanes != 0;) {
-                const double t_max = visit(slot_of(packet, pop_lowest(lanes)));
-                if (t_max < ray.t_min) {
-                    reach = std::numeric_limits<float>::lowest();
-                    return;
-                }
-                reach = local.after(t_max);
-            }
-        });
+        void add_if(std::size_t condition, RayWalk* walk) {
+            walks[size] = walk;
+            size += condition;
+        }
+    };
+    RayWalk walks[rays_at_once];
+    List idle;
+    List at_node;
+    List at_leaf;
+    for (RayWalk& walk : walks) idle.add_if(1, &walk);
+
+    // Steps each walk in a list, and files it by where it is then.
+    const auto step_each = [&](List& list, auto step) {
+        const std::size_t count = std::exchange(list.size, 0);
+        for (std::size_t i = 0; i < count; ++i) {
+            RayWalk* walk = list.walks[i];
+            step(*walk);
+            const std::size_t is_at_node = walk->is_at_node();
+            const std::size_t is_at_leaf = walk->is_at_leaf();
+            at_node.add_if(is_at_node, walk);
+at_leaf.add_if(is_at_leaf, walk);
+idle.add_if(1 - is_at_node - is_at_leaf, walk);
+        }
+    };
+    for (std::size_t row = 0; row < rays.size() || at_node.size + at_leaf.size > 0;) {
+        for (; row < rays.size() && idle.size > 0; ++row) {
+            RayWalk* walk = idle.walks[idle.size - 1];
+            if (!walk->start(bvh, rays[row], row)) continue;
+            at_node.add_if(1, walk);
+            --idle.size;
+        }
+        step_each(at_leaf, [&](RayWalk& walk) { walk.step_at_leaf(bvh, rays, visit); });
+        step_each(at_node, [&](RayWalk& walk) { walk.step_at_node(bvh); });
+    }
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA
