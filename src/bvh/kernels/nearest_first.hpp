@@ -1,4 +1,4 @@
-// The depth-first search that distance and ray queries share.
+// Depth-first search, nearest child first.
 #pragma once
 
 #include "bvh/kernels/lanes.hpp"

@@ -29,9 +29,9 @@ public:
     [[nodiscard]] std::size_t is_at_leaf() const { return is_at_leaf_; }
     [[nodiscard]] std::size_t is_at_node() const { return static_cast<std::size_t>(depth_ > 0) & ~is_at_leaf_; }
 
-    /// Enters the nearest child not yet tried. A node is tested anew each time the search returns
+    /// Chooses the nearest child not yet tried. A node is tested anew each time the search returns
     /// to it, which spares sorting its children and drops those now out of reach.
-    void step_at_node(const Bvh& bvh) {
+    void choose_child(const Bvh& bvh) {
         Level& level = path_[depth_ - 1];
         const Node& node = bvh.nodes[level.node];
         const auto [entry, exit] = local_.through(node, from_, reach_);
@@ -39,15 +39,18 @@ public:
         const Float8 order = select(is_open, entry, Float8(std::numeric_limits<float>::max()));
         const int lane = std::countr_zero((order <= min_of_lanes(order)).bits() | 0x80);
         const unsigned lanes = is_open.bits();
-        const unsigned enters = is_any(lanes);
-
-        child_ = node.children[lane] * enters;
-        prefetch<Shape::triangle>(bvh, child_);
+        has_child_ = is_any(lanes);
+        child_ = node.children[lane] * has_child_;
         level.lanes = lanes & ~(1U << lane);
-        depth_ -= 1 - is_any(level.lanes);
-        path_[depth_] = {child_, all_lanes};
+        is_level_done_ = 1 - is_any(level.lanes);
+    }
+
+    void enter_child(const Bvh& bvh) {
+        prefetch<Shape::triangle, 5>(bvh, child_);
+        const std::size_t kept = depth_ - is_level_done_;
         is_at_leaf_ = child_ / leaf_flag;
-        depth_ += enters - is_at_leaf_;
+        depth_ = kept + has_child_ - is_at_leaf_;
+        path_[kept] = {child_, all_lanes};
     }
 
     void step_at_leaf(const Bvh& bvh, std::span<const Ray> rays, Kernels::RayVisitor visit) {
@@ -84,6 +87,8 @@ private:
     float from_;
     float reach_;
     Child child_;
+unsigned has_child_;
+unsigned is_level_done_;
     std::size_t is_at_leaf_;
     std::size_t depth_;
     Level path_[max_depth + 1];
@@ -128,7 +133,9 @@ idle.add_if(1 - is_at_node - is_at_leaf, walk);
             --idle.size;
         }
         step_each(at_leaf, [&](RayWalk& walk) { walk.step_at_leaf(bvh, rays, visit); });
-        step_each(at_node, [&](RayWalk& walk) { walk.step_at_node(bvh); });
+        // A loop of its own, free of the stores whose addresses depend on its long chain.
+for (std::size_t i = 0; i < at_node.size; ++i) at_node.walks[i]->choose_child(bvh);
+step_each(at_node, [&](RayWalk& walk) { walk.enter_child(bvh); });
     }
 }
 
