@@ -15,8 +15,8 @@ constexpr std::uint32_t cells_per_axis = 1U << bits_per_axis;
 /// Smaller batches are too sparse to gain from sorting.
 constexpr std::size_t fewest_rows_to_sort = 256;
 /// Blocks are sorted independently. These sizes repay a thread, and keep the scratch space small.
-constexpr unsigned min_block_bits = 13;
-constexpr unsigned max_block_bits = 19;
+constexpr std::size_t min_block_size = std::size_t{1} << 13;
+constexpr std::size_t max_block_size = std::size_t{1} << 19;
 
 /// Each cell number with two zeros put after every bit.
 constexpr auto spread_bits = [] {
@@ -36,15 +36,16 @@ Box3 sampled_bounds(std::size_t count, FunctionRef<Point(std::size_t)> position)
     return bounds.is_ordered() ? bounds : Box3{};
 }
 
-void sort_block(std::span<std::uint32_t> rows, FunctionRef<Point(std::size_t)> position) {
+void sort_block(std::span<std::uint64_t> rows, std::size_t first_row, FunctionRef<Point(std::size_t)> position_of_row) {
+const auto position = [&](std::size_t i) { return position_of_row(first_row + i); };
     const Box3 bounds = sampled_bounds(rows.size(), position);
     const double cells_per_unit =
         (cells_per_axis - 1) / max(max_norm(bounds.high - bounds.low), 1e-200);
 
     // A radix sort in three passes, of codes that carry their row in the low half.
-    Buffer<std::uint64_t> entries(2 * rows.size());
-    std::uint64_t* from = entries.begin();
-    std::uint64_t* to = from + rows.size();
+    Buffer<std::uint64_t> scratch(rows.size());
+std::uint64_t* from = scratch.begin();
+std::uint64_t* to = rows.data();
     const auto digit = [](std::uint64_t entry, unsigned pass) {
         return (entry >> (32 + pass * bits_per_axis)) % cells_per_axis;
     };
@@ -67,26 +68,24 @@ void sort_block(std::span<std::uint32_t> rows, FunctionRef<Point(std::size_t)> p
         for (std::size_t i = 0; i < rows.size(); ++i) to[place[digit(from[i], pass)]++] = from[i];
         std::swap(from, to);
     }
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = static_cast<std::uint32_t>(from[i]);
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = first_row + static_cast<std::uint32_t>(from[i]);
 }
 
 }  // namespace
 
 SpatialOrder::SpatialOrder(std::size_t count, FunctionRef<Point(std::size_t)> position,
                            const Execution& execution)
-    : block_bits_(max_block_bits), rows_in_block_(count) {
+    : rows_(count) {
     if (count < fewest_rows_to_sort) {
-        std::iota(rows_in_block_.begin(), rows_in_block_.end(), 0);
+        std::iota(rows_.begin(), rows_.end(), 0);
         return;
     }
-    const unsigned threads = execution.threads_for(count >> min_block_bits);
-    block_bits_ = std::min<unsigned>(std::bit_width((count - 1) / threads), max_block_bits);
-    const std::size_t block_size = std::size_t{1} << block_bits_;
-    const std::size_t blocks = (count + block_size - 1) / block_size;
-    parallel_tasks(blocks, threads, [&](std::size_t block) {
+    const unsigned threads = execution.threads_for(count / min_block_size);
+    const std::size_t blocks = threads * (1 + (count - 1) / (threads * max_block_size));
+    const std::size_t block_size = 1 + (count - 1) / blocks;
+    parallel_tasks(1 + (count - 1) / block_size, threads, [&](std::size_t block) {
         const std::size_t first = block * block_size;
-        sort_block({&rows_in_block_[first], std::min(block_size, count - first)},
-                   [&](std::size_t row) { return position(first + row); });
+        sort_block({&rows_[first], std::min(block_size, count - first)}, first, position);
     });
 }
 

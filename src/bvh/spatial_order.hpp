@@ -16,13 +16,10 @@ public:
                  const Execution& execution);
 
     /// The row to handle in that turn.
-    std::size_t operator[](std::size_t turn) const {
-        return (turn >> block_bits_ << block_bits_) + rows_in_block_[turn];
-    }
+    std::size_t operator[](std::size_t turn) const { return rows_[turn]; }
 
 private:
-    unsigned block_bits_;
-    Buffer<std::uint32_t> rows_in_block_;
+    Buffer<std::uint64_t> rows_;
 };
 
 }  // namespace gts_bbox

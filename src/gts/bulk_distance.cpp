@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t fewest_points = 256;
 /// A snapshot costs about as much for this many leaves as one point saves.
 constexpr std::size_t leaves_per_point = 16;
-constexpr std::size_t points_per_run = 512;
+constexpr std::size_t points_per_run = 1024;
 
 /// The latest answers. Every face at a vertex samples it, and spatial order brings those together.
 class RecentAnswers {
@@ -19,7 +19,7 @@ public:
     template <class Compute>
     double value_at(const Point& p, Compute compute) {
         const auto bits = std::bit_cast<Bits>(p);
-        Entry& entry = entries_[((bits[0] + 3 * bits[1] + 7 * bits[2]) * 0x9e3779b97f4a7c15) >> 58];
+        Entry& entry = entries_[((bits[0] + 3 * bits[1] + 7 * bits[2]) * 0x9e3779b97f4a7c15) >> 56];
         if (!entry.is_set || entry.point != bits) entry = {bits, compute(), true};
         return entry.value;
     }
@@ -33,7 +33,7 @@ private:
         bool is_set;
     };
 
-    std::array<Entry, 64> entries_{};
+    std::array<Entry, 256> entries_{};
 };
 
 }  // namespace
@@ -62,7 +62,10 @@ void BulkDistance::measure(std::span<const Point> points, std::span<double> valu
         Slot hint = no_slot;
         RecentAnswers recent;
         for (std::size_t turn = begin; turn < end; ++turn) {
-            if (turn + 8 < end) __builtin_prefetch(&points[order[turn + 8]]);
+            if (turn + 16 < end) {
+__builtin_prefetch(&points[order[turn + 16]]);
+__builtin_prefetch(&values[order[turn + 16]]);
+}
             const Point& p = points[order[turn]];
             values[order[turn]] = recent.value_at(p, [&] {
                 set_point(&sample, p);

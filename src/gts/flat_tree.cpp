@@ -22,6 +22,8 @@ std::optional<FlatTree> FlatTree::of(const GNode* tree, std::size_t max_leaves) 
         if (const GNode* left = node->children) {
             const GNode* right = left->next;
             if (right == nullptr || right->next != nullptr) return {};
+__builtin_prefetch(left->children);
+__builtin_prefetch(right->children);
             Box3 both_children = box_at(left);
             both_children.widen(box_at(right));
             if (both_children != box_at(node)) return {};

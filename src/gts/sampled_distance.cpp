@@ -12,13 +12,13 @@ using namespace gts_bbox;
 namespace {
 
 /// Bounds the memory of a bulk call, at about 50 bytes a point.
-constexpr std::size_t points_per_batch = std::size_t{1} << 19;
+constexpr std::size_t points_per_batch = std::size_t{1} << 20;
 
 template <class Element>
 struct Part {
     Element element;
     double weight;
-    guint sample_count;
+    double sample_count;
 };
 
 struct Request {
@@ -31,17 +31,18 @@ struct Request {
 /// Sets each part's sample count, and returns their sum; or nothing if that is too many.
 template <class Element>
 std::optional<std::size_t> count_all(std::span<Part<Element>> parts, double delta) {
+    const auto count_with = [&](auto count) {
+        parallel_for(parts.size(), triangles_per_run, {}, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) parts[i].sample_count = count(parts[i].element);
+        });
+        double sum = 0;
+        for (const auto& part : parts) sum += part.sample_count;
+        return sum;
+    };
     // Counting exactly takes a step for each row, so a hopeless request is turned down first.
-    double total = 0;
-    for (const auto& part : parts) total += fewest_samples(part.element, delta);
+    if (count_with([&](const Element& e) { return fewest_samples(e, delta); }) > max_samples) return {};
+    const double total = count_with([&](const Element& e) { return count_samples(e, delta); });
     if (total > max_samples) return {};
-    total = 0;
-    for (auto& part : parts) {
-        const double count = count_samples(part.element, delta);
-        total += count;
-        if (total > max_samples) return {};
-        part.sample_count = static_cast<guint>(count);
-    }
     return static_cast<std::size_t>(total);
 }
 

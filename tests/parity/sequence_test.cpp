@@ -254,8 +254,8 @@ TEST(Parity, MoreSamplesThanOneBatchHolds) {
         out.settle(tree);
         GtsRange range{};
         out.api.bb_tree_surface_distance(tree, other.get(),
-                                         as_callback(gts_point_triangle_distance), 0.0022, &range);
-        EXPECT_GT(range.n, 1U << 19);
+                                         as_callback(gts_point_triangle_distance), 0.0015, &range);
+        EXPECT_GT(range.n, 1U << 20);
         out.note(range);
     });
 }

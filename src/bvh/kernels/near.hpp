@@ -51,8 +51,11 @@ void visit_near(const Bvh& bvh, const Point& p, double limit, Slot hint,
     float reach = reach_of(limit, bvh.frame);
 
     const auto visit_packet = [&](std::size_t packet) {
-        const Double4 distance =
-            sqrt(distance2_to_packet<shape>(bvh, packet, vec_cast<Double4>(p)));
+        __builtin_prefetch(&bvh.ids[slot_of(packet, 0)]);
+const Double4 distance2 = distance2_to_packet<shape>(bvh, packet, vec_cast<Double4>(p));
+        // Most packets fail here, without the wait for a root.
+        if ((distance2 <= Double4(square(limit) * (1 + 0x1p-50) + 0x1p-1000)).bits() == 0) return;
+        const Double4 distance = sqrt(distance2);
         unsigned lanes = (distance <= Double4(limit)).bits() & used_lanes(bvh, packet);
         if (lanes == 0) return;
         double distances[packet_width];
