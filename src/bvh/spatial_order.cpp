@@ -1,9 +1,9 @@
 #include "bvh/spatial_order.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "geometry/box.hpp"
 
@@ -14,9 +14,9 @@ constexpr unsigned bits_per_axis = 10;
 constexpr std::uint32_t cells_per_axis = 1U << bits_per_axis;
 /// Smaller batches are too sparse to gain from sorting.
 constexpr std::size_t fewest_rows_to_sort = 256;
-/// Blocks are sorted independently. These sizes repay a thread, and keep the scratch space small.
-constexpr std::size_t min_block_size = std::size_t{1} << 13;
-constexpr std::size_t max_block_size = std::size_t{1} << 19;
+constexpr std::size_t rows_per_thread = std::size_t{1} << 14;
+/// Blocks are sorted one by one, which bounds the scratch space and the wait for a cancellation.
+constexpr std::size_t block_size = std::size_t{1} << 22;
 
 /// Each cell number with two zeros put after every bit.
 constexpr auto spread_bits = [] {
@@ -36,39 +36,65 @@ Box3 sampled_bounds(std::size_t count, FunctionRef<Point(std::size_t)> position)
     return bounds.is_ordered() ? bounds : Box3{};
 }
 
-void sort_block(std::span<std::uint64_t> rows, std::size_t first_row, FunctionRef<Point(std::size_t)> position_of_row) {
-const auto position = [&](std::size_t i) { return position_of_row(first_row + i); };
-    const Box3 bounds = sampled_bounds(rows.size(), position);
-    const double cells_per_unit =
-        (cells_per_axis - 1) / max(max_norm(bounds.high - bounds.low), 1e-200);
+/// Numbers the cells of a grid along the curve.
+class Curve {
+public:
+    explicit Curve(const Box3& bounds)
+        : low_(bounds.low), cells_per_unit_(last_cell / max(max_norm(bounds.high - bounds.low), 1e-200)) {}
 
-    // A radix sort in three passes, of codes that carry their row in the low half.
-    Buffer<std::uint64_t> scratch(rows.size());
-std::uint64_t* from = scratch.begin();
-std::uint64_t* to = rows.data();
-    const auto digit = [](std::uint64_t entry, unsigned pass) {
-        return (entry >> (32 + pass * bits_per_axis)) % cells_per_axis;
-    };
-    std::array<std::array<std::uint32_t, cells_per_axis>, 3> places{};
-    for (std::size_t row = 0; row < rows.size(); ++row) {
+    [[nodiscard]] std::uint64_t code_of(const Point& p) const {
+        if (!is_in_range(p)) return 0;
         std::uint64_t code = 0;
-        if (const Point p = position(row); is_in_range(p)) {
-            for (std::size_t k = 0; k < 3; ++k) {
-                const double cell =
-                    clamp((p[k] - bounds.low[k]) * cells_per_unit, 0.0, cells_per_axis - 1.0);
-                code |= spread_bits[static_cast<std::uint32_t>(cell)] << k;
-            }
+        for (std::size_t k = 0; k < 3; ++k) {
+            const double cell = clamp((p[k] - low_[k]) * cells_per_unit_, 0.0, last_cell);
+            code |= spread_bits[static_cast<std::uint32_t>(cell)] << k;
         }
-        from[row] = code << 32 | row;
-        for (unsigned pass = 0; pass < 3; ++pass) ++places[pass][digit(from[row], pass)];
+        return code;
     }
+
+private:
+    static constexpr double last_cell = cells_per_axis - 1;
+
+    Point low_;
+    double cells_per_unit_;
+};
+
+/// A radix sort in three passes, of codes that carry their position in the low half. Each thread
+/// counts and moves its own share.
+void sort_block(std::span<std::uint64_t> rows, std::size_t first_row, FunctionRef<Point(std::size_t)> position_of_row, unsigned threads) {
+    const auto position = [&](std::size_t i) { return position_of_row(first_row + i); };
+    const Curve curve(sampled_bounds(rows.size(), position));
+    Buffer<std::uint64_t> scratch(rows.size());
+    std::uint64_t* from = scratch.begin();
+    std::uint64_t* to = rows.data();
+
+    using Places = std::array<std::uint32_t, cells_per_axis>;
+    Buffer<Places> places(threads);
+    const auto in_shares = [&](auto work) {
+        parallel_tasks(threads, threads, [&](std::size_t share) {
+            work(rows.size() * share / threads, rows.size() * (share + 1) / threads, places[share]);
+        });
+    };
     for (unsigned pass = 0; pass < 3; ++pass) {
-        auto& place = places[pass];
-        std::exclusive_scan(place.begin(), place.end(), place.begin(), 0U);
-        for (std::size_t i = 0; i < rows.size(); ++i) to[place[digit(from[i], pass)]++] = from[i];
+        const auto digit = [pass](std::uint64_t entry) { return (entry >> (32 + pass * bits_per_axis)) % cells_per_axis; };
+        in_shares([&](std::size_t begin, std::size_t end, Places& counts) {
+            counts = {};
+            for (std::size_t i = begin; i < end; ++i) {
+                if (pass == 0) from[i] = curve.code_of(position(i)) << 32 | i;
+                ++counts[digit(from[i])];
+            }
+        });
+        std::uint32_t next = 0;
+        for (std::size_t value = 0; value < cells_per_axis; ++value) {
+            for (Places& share : places) next += std::exchange(share[value], next);
+        }
+        in_shares([=](std::size_t begin, std::size_t end, Places& place) {
+            for (std::size_t i = begin; i < end; ++i) {
+                to[place[digit(from[i])]++] = pass < 2 ? from[i] : first_row + static_cast<std::uint32_t>(from[i]);
+            }
+        });
         std::swap(from, to);
     }
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = first_row + static_cast<std::uint32_t>(from[i]);
 }
 
 }  // namespace
@@ -80,13 +106,11 @@ SpatialOrder::SpatialOrder(std::size_t count, FunctionRef<Point(std::size_t)> po
         std::iota(rows_.begin(), rows_.end(), 0);
         return;
     }
-    const unsigned threads = execution.threads_for(count / min_block_size);
-    const std::size_t blocks = threads * (1 + (count - 1) / (threads * max_block_size));
-    const std::size_t block_size = 1 + (count - 1) / blocks;
-    parallel_tasks(1 + (count - 1) / block_size, threads, [&](std::size_t block) {
-        const std::size_t first = block * block_size;
-        sort_block({&rows_[first], std::min(block_size, count - first)}, first, position);
-    });
+    for (std::size_t first = 0; first < count; first += block_size) {
+        if (execution.progress) execution.progress(0, count);
+        const std::size_t size = std::min(block_size, count - first);
+        sort_block({&rows_[first], size}, first, position, execution.threads_for(size / rows_per_thread));
+    }
 }
 
 }  // namespace gts_bbox

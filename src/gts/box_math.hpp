@@ -19,12 +19,11 @@ inline bool setter_accepts(const Box3& range) {
 /// `overlaps`, without a branch: in a tree walk each of the six would be mispredicted.
 inline bool overlaps_at_once(const Box3& a, const Box3& b) {
     using baseline::Double2;
-    const auto pair = [](double first, double second) {
-        return Double2::generate([&](std::size_t lane) { return lane == 0 ? first : second; });
+    const auto is_past = [](const Point& low, const Point& high) {
+        const auto from = [](const Point& p, std::size_t axis) { return Double2::generate([&](std::size_t lane) { return p[axis + lane]; }); };
+return either(from(low, 0) > from(high, 0), from(low, 1) > from(high, 1));
     };
-    return ((pair(a.low[0], a.low[1]) > pair(b.high[0], b.high[1])).bits() |
-            (pair(b.low[0], b.low[1]) > pair(a.high[0], a.high[1])).bits() |
-            (pair(a.low[2], b.low[2]) > pair(b.high[2], a.high[2])).bits()) == 0;
+    return either(is_past(a.low, b.high), is_past(b.low, a.high)).bits() == 0;
 }
 
 inline double diagonal2(const Box3& box) {

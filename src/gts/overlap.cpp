@@ -50,9 +50,33 @@ double volume_at(const GNode* node) {
     return size[0] * size[1] * size[2];
 }
 
-/// Of two inner nodes libgts opens the larger, and the second tree's on a tie.
-bool is_opened_before(const GNode* node, const GNode* other, bool is_in_first) {
-    return is_in_first ? volume_at(node) > volume_at(other) : !(volume_at(other) > volume_at(node));
+bool meet(const GNode* a, const GNode* b) {
+    return overlaps_at_once(box_at(a), box_at(b)) || a->data == b->data;
+}
+
+/// A node of each tree. One of them is the child of an opened node, and its siblings follow.
+struct Pair {
+    const GNode* first;
+    const GNode* second;
+    bool opened_first;
+};
+
+/// Moves `child` on through its siblings until one meets `other`.
+bool seek_meeting(const GNode*& child, const GNode* other) {
+    while (child != nullptr && !meet(child, other)) child = child->next;
+    return child != nullptr;
+}
+
+/// The same from the first child of `node`.
+bool open(const GNode*& node, const GNode* other) {
+    node = node->children;
+    __builtin_prefetch(node->children);
+    if (const GNode* sibling = node->next) {
+        __builtin_prefetch(&bbox_at(sibling)->x1);
+        __builtin_prefetch(&bbox_at(sibling)->z2);
+        __builtin_prefetch(sibling->children);
+    }
+    return meet(node, other) || seek_meeting(node = node->next, other);
 }
 
 }  // namespace
@@ -81,35 +105,35 @@ gboolean gts_bb_tree_is_overlapping(GNode* tree, GtsBBox* bbox) {
 }
 
 // A pair is tested only when its turn comes, because the callback may have changed its boxes.
-void gts_bb_tree_traverse_overlapping(GNode* tree1, GNode* tree2, GtsBBTreeTraverseFunc func,
+[[gnu::flatten]] void gts_bb_tree_traverse_overlapping(GNode* tree1, GNode* tree2, GtsBBTreeTraverseFunc func,
                                       gpointer data) {
     g_return_if_fail(tree1 != NULL && tree2 != NULL);
     g_return_if_fail(func != NULL);
-    // The children of an opened node, each in its turn against one node of the other tree.
-    struct Level {
-        const GNode* child;
-        const GNode* other;
-        bool is_in_first;
-    };
-    SmallVector<Level, 64> above;
-    Level level{tree1, tree2, true};
+    if (!meet(tree1, tree2)) return;
+    SmallVector<Pair, 64> above;
+    const GNode* a = tree1;
+    const GNode* b = tree2;
     for (;;) {
-        const auto [child, other, is_in_first] = level;
-        __builtin_prefetch(child->children);
-if (overlaps_at_once(box_at(child), box_at(other)) || child->data == other->data) {
-            if (child->children != nullptr || other->children != nullptr) {
-                above.push_back(level);
-                const bool opens_child = other->children == nullptr || (child->children != nullptr && is_opened_before(child, other, is_in_first));
-                level = opens_child ? Level{child->children, other, is_in_first} : Level{other->children, child, !is_in_first};
+        if (b->children != nullptr && (a->children == nullptr || !(volume_at(a) > volume_at(b)))) {
+            if (open(b, a)) {
+                above.push_back_if(b->next != nullptr, {a, b, false});
                 continue;
             }
-            const std::array boxes{bbox_at(other), bbox_at(child)};
-            func(boxes[is_in_first ? 1 : 0], boxes[is_in_first ? 0 : 1], data);
+        } else if (a->children == nullptr) {
+            func(bbox_at(a), bbox_at(b), data);
+        } else if (open(a, b)) {
+            above.push_back_if(a->next != nullptr, {a, b, true});
+            continue;
         }
-        for (;; level = above.pop_back()) {
+        for (;;) {
             if (above.empty()) return;
-            level.child = level.child->next;
-            if (level.child != nullptr) break;
+            const Pair pair = above.pop_back();
+            a = pair.first;
+            b = pair.second;
+            if (pair.opened_first ? seek_meeting(a = a->next, b) : seek_meeting(b = b->next, a)) {
+                above.push_back_if((pair.opened_first ? a : b)->next != nullptr, {a, b, pair.opened_first});
+                break;
+            }
         }
     }
 }

@@ -124,6 +124,10 @@ public:
         return mask([&](std::size_t i) { return a.parts[i] & b.parts[i]; });
     }
 
+    friend Mask either(Mask a, Mask b) {
+        return mask([&](std::size_t i) { return a.parts[i] | b.parts[i]; });
+    }
+
     friend Lanes min(Lanes a, Lanes b) {
         return make([&](std::size_t i) { return smaller(a.parts_[i], b.parts_[i]); });
     }

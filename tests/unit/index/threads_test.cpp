@@ -18,9 +18,9 @@ protected:
 
 TEST_F(Threads, TheirNumberChangesNoBit) {
     index.options.threads = 1;
-    const std::uint64_t expected = digest_of_every_query(index, other, 17000);
+    const std::uint64_t expected = digest_of_every_query(index, other, 33000);
     index.options.threads = 5;
-    EXPECT_EQ(digest_of_every_query(index, other, 17000), expected);
+    EXPECT_EQ(digest_of_every_query(index, other, 33000), expected);
 }
 
 TEST_F(Threads, EightQueryOneIndex) {
