@@ -64,6 +64,7 @@ if glib.found()
     'gts/overlap_search.cpp',
     'gts/sampled_distance.cpp',
     'gts/surface_index.cpp',
+    'gts/traverse.cpp',
     'gts/tree.cpp',
   )
 endif

@@ -94,10 +94,12 @@ private:
         }
         const SplitTree::Fork& fork = tree_.forks[subtree];
         const auto cost_with = [&](std::size_t first_lanes) {
-            return tree_.costs_of(fork.first)[first_lanes - 1] + tree_.costs_of(fork.second)[lanes - first_lanes - 1];
+            return tree_.costs_of(fork.first)[first_lanes - 1] +
+                   tree_.costs_of(fork.second)[lanes - first_lanes - 1];
         };
         std::size_t first_lanes = 1;
-        while (first_lanes + 1 < lanes && cost_with(first_lanes) > fork.costs[lanes - 1]) ++first_lanes;
+        while (first_lanes + 1 < lanes && cost_with(first_lanes) > fork.costs[lanes - 1])
+            ++first_lanes;
         spread(fork.first, first_lanes, siblings);
         spread(fork.second, lanes - first_lanes, siblings);
     }

@@ -61,7 +61,7 @@ struct alignas(64) Node {
     float half_size[3][node_width];
     Child children[node_width];
     std::uint32_t used_lanes;  ///< one bit for each child
-    Place place;  ///< `no_place` for the root
+    Place place;               ///< `no_place` for the root
 
     // Triangles are also bounded by a disc, whose axis runs through the centre of their box. Seen
     // from afar, a slanted patch is off its box by its size, but off its disc only by its bulge.

@@ -36,7 +36,7 @@ struct Kernels {
     void (*visit_overlapping)(const Bvh& bvh, const Box3& box, OverlapVisitor visit);
 
     /// Visits, roughly front to back, each triangle that each ray may hit. Rays take turns.
-void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
+    void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
 
     /// The total solid angle at `p`. Subtrees farther than `remoteness` times their radius
     /// contribute through their moments, of which there is one for each node.

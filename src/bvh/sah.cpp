@@ -99,7 +99,7 @@ std::size_t halve(std::span<Item> items, const Spread& spread) {
     if (items.size() <= small_range) {
         sort_small(items, spread);
     } else {
-std::ranges::nth_element(
+        std::ranges::nth_element(
             items, items.begin() + static_cast<std::ptrdiff_t>(middle), {},
             [&](const Item& item) { return std::pair(item.position(spread.axis), item.id()); });
     }
@@ -141,7 +141,8 @@ std::size_t split_by_area(std::span<Item> items) {
     // The outermost bins are never empty, so neither is a part.
     const float bins_per_unit = (bin_count - 0.01F) / spread.length;
     const auto bin_of = [spread, bins_per_unit](const Item& item) {
-        return static_cast<std::uint32_t>((item.position(spread.axis) - spread.low) * bins_per_unit);
+        return static_cast<std::uint32_t>((item.position(spread.axis) - spread.low) *
+                                          bins_per_unit);
     };
     const std::size_t cut = cheapest_cut(items, bin_of);
 

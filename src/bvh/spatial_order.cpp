@@ -40,7 +40,8 @@ Box3 sampled_bounds(std::size_t count, FunctionRef<Point(std::size_t)> position)
 class Curve {
 public:
     explicit Curve(const Box3& bounds)
-        : low_(bounds.low), cells_per_unit_(last_cell / max(max_norm(bounds.high - bounds.low), 1e-200)) {}
+        : low_(bounds.low),
+          cells_per_unit_(last_cell / max(max_norm(bounds.high - bounds.low), 1e-200)) {}
 
     [[nodiscard]] std::uint64_t code_of(const Point& p) const {
         if (!is_in_range(p)) return 0;
@@ -61,7 +62,8 @@ private:
 
 /// A radix sort in three passes, of codes that carry their position in the low half. Each thread
 /// counts and moves its own share.
-void sort_block(std::span<std::uint64_t> rows, std::size_t first_row, FunctionRef<Point(std::size_t)> position_of_row, unsigned threads) {
+void sort_block(std::span<std::uint64_t> rows, std::size_t first_row,
+                FunctionRef<Point(std::size_t)> position_of_row, unsigned threads) {
     const auto position = [&](std::size_t i) { return position_of_row(first_row + i); };
     const Curve curve(sampled_bounds(rows.size(), position));
     Buffer<std::uint64_t> scratch(rows.size());
@@ -76,7 +78,9 @@ void sort_block(std::span<std::uint64_t> rows, std::size_t first_row, FunctionRe
         });
     };
     for (unsigned pass = 0; pass < 3; ++pass) {
-        const auto digit = [pass](std::uint64_t entry) { return (entry >> (32 + pass * bits_per_axis)) % cells_per_axis; };
+        const auto digit = [pass](std::uint64_t entry) {
+            return (entry >> (32 + pass * bits_per_axis)) % cells_per_axis;
+        };
         in_shares([&](std::size_t begin, std::size_t end, Places& counts) {
             counts = {};
             for (std::size_t i = begin; i < end; ++i) {
@@ -90,7 +94,8 @@ void sort_block(std::span<std::uint64_t> rows, std::size_t first_row, FunctionRe
         }
         in_shares([=](std::size_t begin, std::size_t end, Places& place) {
             for (std::size_t i = begin; i < end; ++i) {
-                to[place[digit(from[i])]++] = pass < 2 ? from[i] : first_row + static_cast<std::uint32_t>(from[i]);
+                to[place[digit(from[i])]++] =
+                    pass < 2 ? from[i] : first_row + static_cast<std::uint32_t>(from[i]);
             }
         });
         std::swap(from, to);
@@ -109,7 +114,8 @@ SpatialOrder::SpatialOrder(std::size_t count, FunctionRef<Point(std::size_t)> po
     for (std::size_t first = 0; first < count; first += block_size) {
         if (execution.progress) execution.progress(0, count);
         const std::size_t size = std::min(block_size, count - first);
-        sort_block({&rows_[first], size}, first, position, execution.threads_for(size / rows_per_thread));
+        sort_block({&rows_[first], size}, first, position,
+                   execution.threads_for(size / rows_per_thread));
     }
 }
 

@@ -88,7 +88,8 @@ struct AxisRay {
 
     [[nodiscard]] Box3 box() const {
         Box3 covered{origin, origin};
-        (direction > 0 ? covered.high : covered.low)[axis] = direction * std::numeric_limits<double>::infinity();
+        (direction > 0 ? covered.high : covered.low)[axis] =
+            direction * std::numeric_limits<double>::infinity();
         return covered;
     }
 };

@@ -16,8 +16,8 @@ bool intersects(const Triangle& a, const Triangle& b);
 bool intersects_beyond_shared(const Triangle& a, const Triangle& b);
 
 /// What the ray does at a triangle: 1 if it leaves through its front, -1 if it enters, 0 if it
-/// misses. The origin counts as moved across the ray by (e, e^2) for a vanishing e, so the ray meets
-/// no edge or vertex and the triangles of a closed mesh always agree.
+/// misses. The origin counts as moved across the ray by (e, e^2) for a vanishing e, so the ray
+/// meets no edge or vertex and the triangles of a closed mesh always agree.
 int crossing(const Triangle& triangle, const AxisRay& ray);
 
 }  // namespace gts_bbox

@@ -20,8 +20,10 @@ inline bool setter_accepts(const Box3& range) {
 inline bool overlaps_at_once(const Box3& a, const Box3& b) {
     using baseline::Double2;
     const auto is_past = [](const Point& low, const Point& high) {
-        const auto from = [](const Point& p, std::size_t axis) { return Double2::generate([&](std::size_t lane) { return p[axis + lane]; }); };
-return either(from(low, 0) > from(high, 0), from(low, 1) > from(high, 1));
+        const auto from = [](const Point& p, std::size_t axis) {
+            return Double2::generate([&](std::size_t lane) { return p[axis + lane]; });
+        };
+        return either(from(low, 0) > from(high, 0), from(low, 1) > from(high, 1));
     };
     return either(is_past(a.low, b.high), is_past(b.low, a.high)).bits() == 0;
 }

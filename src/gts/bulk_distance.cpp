@@ -63,9 +63,9 @@ void BulkDistance::measure(std::span<const Point> points, std::span<double> valu
         RecentAnswers recent;
         for (std::size_t turn = begin; turn < end; ++turn) {
             if (turn + 16 < end) {
-__builtin_prefetch(&points[order[turn + 16]]);
-__builtin_prefetch(&values[order[turn + 16]]);
-}
+                __builtin_prefetch(&points[order[turn + 16]]);
+                __builtin_prefetch(&values[order[turn + 16]]);
+            }
             const Point& p = points[order[turn]];
             values[order[turn]] = recent.value_at(p, [&] {
                 set_point(&sample, p);

@@ -20,7 +20,8 @@ struct Link {
 
 }  // namespace
 
-CandidateSearch::CandidateSearch(const FlatTree& tree) : tree_(tree), pairs_(tree.leaves().size() - 1) {
+CandidateSearch::CandidateSearch(const FlatTree& tree)
+    : tree_(tree), pairs_(tree.leaves().size() - 1) {
     tree.for_each_branch([&](Id fork, std::size_t side, const GtsBBox* box, Child branch) {
         Pair& pair = pairs_[fork];
         pair.branches[side] = branch;
@@ -36,7 +37,8 @@ double CandidateSearch::first_limit(const Point& p) const {
     Double2 limit(std::numeric_limits<double>::infinity());
     for (Child at = 0; !is_leaf(at);) {
         const Pair& pair = pairs_[at];
-        const auto [lower, upper] = distance_bounds(load(pair.low), load(pair.high), vec_cast<Double2>(p));
+        const auto [lower, upper] =
+            distance_bounds(load(pair.low), load(pair.high), vec_cast<Double2>(p));
         limit = min(limit, upper);
         at = pair.branches[lower[1] < lower[0] ? 1 : 0];
     }
@@ -47,7 +49,7 @@ double CandidateSearch::first_limit(const Point& p) const {
 [[gnu::flatten]] void CandidateSearch::find(const Point& point, Candidates& candidates) const {
     const auto p = vec_cast<Double2>(point);
     const Pair* pairs = pairs_.begin();
-constexpr std::uint32_t end_of_list = 0;  // the head follows no link
+    constexpr std::uint32_t end_of_list = 0;  // the head follows no link
     Double2 limit(first_limit(point));
     SmallVector<Link, 1024> link_storage;
     SmallVector<std::uint32_t, 1024> queue_storage;
@@ -81,7 +83,8 @@ constexpr std::uint32_t end_of_list = 0;  // the head follows no link
                 __builtin_prefetch(pairs[branch * opens].branches);
             };
             // The branch that libgts enters first is the nearer one, so it is kept if either is.
-            const auto entered_first = static_cast<std::size_t>(is_left_entered_first(lowers[1], lowers[0]));
+            const auto entered_first =
+                static_cast<std::size_t>(is_left_entered_first(lowers[1], lowers[0]));
             const std::uint32_t keeps_both = is_near & is_near >> 1;
             const std::uint32_t next = links[opened].next;
             place(entered_first, opened, next + (link_count - next) * keeps_both);
@@ -98,7 +101,8 @@ constexpr std::uint32_t end_of_list = 0;  // the head follows no link
     do {
         const Link& link = link_storage[at];
         const bool is_candidate = link.lower <= limit[0];
-        GtsBBox* leaf = tree_.leaves()[(link.subtree & ~leaf_flag) * static_cast<Child>(is_candidate)];
+        GtsBBox* leaf =
+            tree_.leaves()[(link.subtree & ~leaf_flag) * static_cast<Child>(is_candidate)];
         __builtin_prefetch(&leaf->bounded);
         reached.push_back_if(is_candidate, leaf);
         at = link.next;

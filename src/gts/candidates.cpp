@@ -80,7 +80,8 @@ Winner choose_among(const Candidates& candidates, GtsPoint* p, GtsBBoxDistFunc d
     for (const GtsBBox* box : candidates) {
         const auto address = reinterpret_cast<std::uintptr_t>(box->bounded);
         for (const std::size_t offset : {offsetof(GtsTriangle, e1), offsetof(GtsTriangle, e3)}) {
-            __builtin_prefetch(reinterpret_cast<void*>(address + offset));  // NOLINT(performance-no-int-to-ptr)
+            __builtin_prefetch(
+                reinterpret_cast<void*>(address + offset));  // NOLINT(performance-no-int-to-ptr)
         }
     }
     Winner winner;

@@ -25,7 +25,8 @@ public:
 /// Calls `visit(i, triangle)` for each i in [begin, end). A corner is three cache misses away from
 /// its triangle's address, so each link is requested a few turns before it is followed.
 template <class Triangles, class Visit>
-void for_each_triangle(const Triangles& triangles, std::size_t begin, std::size_t end, Visit visit) {
+void for_each_triangle(const Triangles& triangles, std::size_t begin, std::size_t end,
+                       Visit visit) {
     constexpr std::size_t lead = 6;
     const auto at = [&](std::size_t i) { return static_cast<GtsTriangle*>(triangles[i]); };
     for (std::size_t i = begin; i < end; ++i) {

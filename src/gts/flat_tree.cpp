@@ -22,8 +22,8 @@ std::optional<FlatTree> FlatTree::of(const GNode* tree, std::size_t max_leaves) 
         if (const GNode* left = node->children) {
             const GNode* right = left->next;
             if (right == nullptr || right->next != nullptr) return {};
-__builtin_prefetch(left->children);
-__builtin_prefetch(right->children);
+            __builtin_prefetch(left->children);
+            __builtin_prefetch(right->children);
             Box3 both_children = box_at(left);
             both_children.widen(box_at(right));
             if (both_children != box_at(node)) return {};
@@ -86,7 +86,8 @@ GtsBBox* FlatTree::listed_first(std::span<Id> ids, const Point& p) const {
     return leaves_[ids.front()];
 }
 
-void FlatTree::for_each_branch(FunctionRef<void(Id, std::size_t, const GtsBBox*, Child)> visit) const {
+void FlatTree::for_each_branch(
+    FunctionRef<void(Id, std::size_t, const GtsBBox*, Child)> visit) const {
     struct Subtree {
         Fork top;
         Id end;

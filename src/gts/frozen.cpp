@@ -64,7 +64,9 @@ public:
     template <class Search>
     const Search* box_search() {
         const FlatTree* tree = flat(1);
-        return tree == nullptr ? nullptr : std::get<Lazy<Search>>(box_searches_).get([&] { return Search(*tree); });
+        return tree == nullptr
+                   ? nullptr
+                   : std::get<Lazy<Search>>(box_searches_).get([&] { return Search(*tree); });
     }
 
     std::optional<KnownSearch> objects(GtsBBoxDistFunc distance, std::size_t queries) {

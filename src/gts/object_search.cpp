@@ -46,7 +46,8 @@ void keep_candidates(const Bvh& bvh, const Point& p, Contenders& contenders) {
         greatest_lower = max(lower[0], greatest_lower);
     }
     if (greatest_lower <= limit) return;
-    keep_if(contenders, [&](const Contender& contender) { return bounds_for(contender).lower[0] <= limit; });
+    keep_if(contenders,
+            [&](const Contender& contender) { return bounds_for(contender).lower[0] <= limit; });
 }
 
 }  // namespace
@@ -90,8 +91,9 @@ std::optional<ObjectSearch> ObjectSearch::of(const FlatTree& tree, Shape shape) 
     return search;
 }
 
-[[gnu::flatten]] std::optional<Winner> ObjectSearch::nearest(GtsPoint* point, const KnownDistance& distance,
-                                            bool needs_box, Slot& hint) const {
+[[gnu::flatten]] std::optional<Winner> ObjectSearch::nearest(GtsPoint* point,
+                                                             const KnownDistance& distance,
+                                                             bool needs_box, Slot& hint) const {
     const Point p = point_of(point);
     if (!is_in_range(p)) return {};
     // By no more than this can libgts's value, or either bound of the leaf, fall short of ours.
@@ -110,14 +112,16 @@ std::optional<ObjectSearch> ObjectSearch::of(const FlatTree& tree, Shape shape) 
             contenders.push_back({slot, to_object, 0});
             return covered = min(covered, max(to_object + slack, needed) + slack);
         });
-        keep_if(contenders, [&](const Contender& contender) { return contender.distance <= covered; });
+        keep_if(contenders,
+                [&](const Contender& contender) { return contender.distance <= covered; });
         hint = contenders[0].slot;
         keep_candidates(bvh_, p, contenders);
 
         least = G_MAXDOUBLE;
         for (Contender& contender : contenders) {
             const Wiring wiring = wirings_[bvh_.ids[contender.slot]];
-            contender.value = distance.function(point, replica.of(bvh_.shape, bvh_.triangle(contender.slot), wiring));
+            contender.value = distance.function(
+                point, replica.of(bvh_.shape, bvh_.triangle(contender.slot), wiring));
             least = min(contender.value, least);
         }
         if (least == G_MAXDOUBLE) return {};

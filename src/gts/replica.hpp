@@ -10,7 +10,8 @@
 
 namespace gts_bbox {
 
-/// Which stored corner is at each end of e2 and e3, in two bits each. libgts's rounding depends on it.
+/// Which stored corner is at each end of e2 and e3, in two bits each. libgts's rounding depends on
+/// it.
 using Wiring = std::uint8_t;
 
 /// Nothing if an edge leads elsewhere.
@@ -19,8 +20,11 @@ inline std::optional<Wiring> wiring_of(const GtsTriangle* t) {
     const GtsVertex* third = third_vertex(t);
     unsigned wiring = 0;
     unsigned matches = 0;
-    for (const GtsVertex* end : {t->e3->segment.v2, t->e3->segment.v1, t->e2->segment.v2, t->e2->segment.v1}) {
-        const auto is = [&](const GtsVertex* corner) { return static_cast<unsigned>(end == corner); };
+    for (const GtsVertex* end :
+         {t->e3->segment.v2, t->e3->segment.v1, t->e2->segment.v2, t->e2->segment.v1}) {
+        const auto is = [&](const GtsVertex* corner) {
+            return static_cast<unsigned>(end == corner);
+        };
         wiring = 4 * wiring + is(e1.v2) + 2 * is(third);
         matches += static_cast<unsigned>(is(e1.v1) + is(e1.v2) + is(third) == 1);
     }

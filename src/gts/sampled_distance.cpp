@@ -33,14 +33,16 @@ template <class Element>
 std::optional<std::size_t> count_all(std::span<Part<Element>> parts, double delta) {
     const auto count_with = [&](auto count) {
         parallel_for(parts.size(), triangles_per_run, {}, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) parts[i].sample_count = count(parts[i].element);
+            for (std::size_t i = begin; i < end; ++i)
+                parts[i].sample_count = count(parts[i].element);
         });
         double sum = 0;
         for (const auto& part : parts) sum += part.sample_count;
         return sum;
     };
     // Counting exactly takes a step for each row, so a hopeless request is turned down first.
-    if (count_with([&](const Element& e) { return fewest_samples(e, delta); }) > max_samples) return {};
+    if (count_with([&](const Element& e) { return fewest_samples(e, delta); }) > max_samples)
+        return {};
     const double total = count_with([&](const Element& e) { return count_samples(e, delta); });
     if (total > max_samples) return {};
     return static_cast<std::size_t>(total);

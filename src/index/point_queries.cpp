@@ -51,7 +51,10 @@ void answer_each(const GtsBBArray* points, const GtsBBOptions* options, T* outpu
                  std::type_identity_t<T> fallback, Answer answer) {
     for_each_run(point_rows(points, "points"), execution_from(options), [&](auto run) {
         answer_then_write(
-            run.size(), [&](std::size_t i) -> T { return is_in_range(run[i].point) ? answer(run[i].point) : fallback; },
+            run.size(),
+            [&](std::size_t i) -> T {
+                return is_in_range(run[i].point) ? answer(run[i].point) : fallback;
+            },
             [&](std::size_t i, T value) { write_row(output, run[i].row, value); });
     });
 }

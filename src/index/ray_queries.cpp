@@ -43,20 +43,24 @@ public:
     /// Has `trace(bvh, rays, results)` fill in runs of results, and calls `write(row, result)` for
     /// each, from several threads. An unusable row gets `fallback`. Sorting rays does not pay.
     template <class Result, class Trace, class Write>
-    void trace_all(const Bvh& bvh, const GtsBBOptions* options, Trace trace, Result fallback, Write write) const {
-        parallel_for(count(), rows_per_run, execution_from(options), [&](std::size_t begin, std::size_t end) {
-            std::array<Ray, rows_per_run> rays;
-            std::array<bool, rows_per_run> are_usable;
-            std::array<Result, rows_per_run> results;
-            const std::size_t size = end - begin;
-            for (std::size_t i = 0; i < size; ++i) {
-                rays[i] = (*this)[begin + i];
-                are_usable[i] = is_usable(rays[i]);
-                if (!are_usable[i]) rays[i] = {};  // of no length, so it is passed over
-            }
-            trace(bvh, {rays.data(), size}, {results.data(), size});
-            for (std::size_t i = 0; i < size; ++i) write(begin + i, are_usable[i] ? results[i] : fallback);
-        });
+    void trace_all(const Bvh& bvh, const GtsBBOptions* options, Trace trace, Result fallback,
+                   Write write) const {
+        parallel_for(count(), rows_per_run, execution_from(options),
+                     [&](std::size_t begin, std::size_t end) {
+                         std::array<Ray, rows_per_run> rays;
+                         std::array<bool, rows_per_run> are_usable;
+                         std::array<Result, rows_per_run> results;
+                         const std::size_t size = end - begin;
+                         for (std::size_t i = 0; i < size; ++i) {
+                             rays[i] = (*this)[begin + i];
+                             are_usable[i] = is_usable(rays[i]);
+                             if (!are_usable[i])
+                                 rays[i] = {};  // of no length, so it is passed over
+                         }
+                         trace(bvh, {rays.data(), size}, {results.data(), size});
+                         for (std::size_t i = 0; i < size; ++i)
+                             write(begin + i, are_usable[i] ? results[i] : fallback);
+                     });
     }
 
 private:
@@ -72,10 +76,12 @@ GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* ray
                                    double* barycentric) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).trace_all(bvh, options, first_hits, FirstHit{invalid_row}, [&](std::size_t row, const FirstHit& hit) {
-            write_match(t, ids, row, hit.match);
-            write_row(barycentric, row, hit.match.is_found() ? hit.barycentric : no_point);
-        });
+        RayRows(rays).trace_all(bvh, options, first_hits, FirstHit{invalid_row},
+                                [&](std::size_t row, const FirstHit& hit) {
+                                    write_match(t, ids, row, hit.match);
+                                    write_row(barycentric, row,
+                                              hit.match.is_found() ? hit.barycentric : no_point);
+                                });
     });
 }
 
@@ -83,8 +89,8 @@ GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex* index, const GtsBBRays* rays,
                                  const GtsBBOptions* options, uint8_t* hit) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).trace_all(bvh, options, any_hits, false, [&](std::size_t row, bool is_hit) { write_row(hit, row, is_hit);
-        });
+        RayRows(rays).trace_all(bvh, options, any_hits, false,
+                                [&](std::size_t row, bool is_hit) { write_row(hit, row, is_hit); });
     });
 }
 
@@ -94,7 +100,8 @@ GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays
         GtsBBList*& result = cleared_output(list, "list");
         const Bvh& bvh = required(index, "index").triangles();
         const RayRows rows(rays);
-        result = make_list(rows.count(), ListValues::kept, execution_from(options),
+        result = make_list(
+            rows.count(), ListValues::kept, execution_from(options),
             [&](std::size_t row) { return row; },
             [&](std::size_t row, std::vector<Match>& found) {
                 if (const Ray ray = rows[row]; is_usable(ray)) all_hits(bvh, ray, found);

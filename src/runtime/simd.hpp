@@ -53,7 +53,8 @@ public:
             return mask([&](std::size_t i) {
                 const Bits lane_bits = [&]<std::size_t... K>(std::index_sequence<K...>) {
                     return Bits{1 << (i * part_lanes + K)...};
-                }(std::make_index_sequence<part_lanes>());
+                }
+                (std::make_index_sequence<part_lanes>());
                 return (lane_bits & static_cast<std::int32_t>(bits)) == lane_bits;
             });
         }

@@ -41,7 +41,8 @@ public:
 
     /// New elements are uninitialised.
     void resize(std::size_t count) {
-        if (count > static_cast<std::size_t>(capacity_end_ - begin_)) reallocate(std::max(count, 2 * size()));
+        if (count > static_cast<std::size_t>(capacity_end_ - begin_))
+            reallocate(std::max(count, 2 * size()));
         end_ = begin_ + count;
     }
 

@@ -133,9 +133,9 @@ void enter_classic(const Scene& scene) {
                              if (is_frozen) {
                                  library.bb_tree_freeze(*tree);
                                  // Each kind of query builds its structure on first use.
-GtsPoint p = stack_point({});
-consume(library.bb_tree_stabbed(*tree, &p));
-consume(library.bb_tree_point_closest_bboxes(*tree, &p));
+                                 GtsPoint p = stack_point({});
+                                 consume(library.bb_tree_stabbed(*tree, &p));
+                                 consume(library.bb_tree_point_closest_bboxes(*tree, &p));
                                  library.bb_tree_point_distance(
                                      *tree, &p, as_callback(gts_point_triangle_distance), nullptr);
                              }

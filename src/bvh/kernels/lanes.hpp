@@ -32,9 +32,12 @@ inline unsigned used_lanes(const Bvh& bvh, std::size_t packet) {
 /// Requests the first cache lines of a node or a packet, without a branch on which it is.
 template <Shape shape, std::size_t lines = sizeof(Node) / 64>
 void prefetch(const Bvh& bvh, Child child) {
-    const std::uintptr_t starts[] = {reinterpret_cast<std::uintptr_t>(bvh.nodes.begin()), reinterpret_cast<std::uintptr_t>(bvh.corners.begin())};
-    static constexpr std::size_t sizes[] = {sizeof(Node), corner_count(shape) * sizeof(CornerLanes)};
-    const std::uintptr_t address = starts[child / leaf_flag] + (child & ~leaf_flag) * sizes[child / leaf_flag];
+    const std::uintptr_t starts[] = {reinterpret_cast<std::uintptr_t>(bvh.nodes.begin()),
+                                     reinterpret_cast<std::uintptr_t>(bvh.corners.begin())};
+    static constexpr std::size_t sizes[] = {sizeof(Node),
+                                            corner_count(shape) * sizeof(CornerLanes)};
+    const std::uintptr_t address =
+        starts[child / leaf_flag] + (child & ~leaf_flag) * sizes[child / leaf_flag];
     for (std::size_t line = 0; line < lines; ++line) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array, and is never read
         __builtin_prefetch(reinterpret_cast<const void*>(address + 64 * line));

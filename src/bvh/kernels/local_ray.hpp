@@ -12,11 +12,14 @@ public:
     LocalRay(const Frame& frame, const Point& origin, const Point& direction)
         : speed_(max_norm(direction)), scale_(frame.scale) {
         // In lanes, where clamping needs no branches.
-        const auto lanes_of = [](const Point& p) { return Double4::generate([&](std::size_t k) { return p[k % 3]; }); };
+        const auto lanes_of = [](const Point& p) {
+            return Double4::generate([&](std::size_t k) { return p[k % 3]; });
+        };
         const Double4 unit = lanes_of(direction) / Double4(speed_);
         const Double4 start = Double4(frame.scale) * (lanes_of(origin) - lanes_of(frame.centre));
         const Double4 none(-std::numeric_limits<double>::max());
-        const Double4 shift = Double4(0) - max_of_lanes(select(abs(unit) < Double4(1), none, start * unit));
+        const Double4 shift =
+            Double4(0) - max_of_lanes(select(abs(unit) < Double4(1), none, start * unit));
         shift_ = shift[0];
         slack_ = Frame::margin + 0x1p-36 * abs(shift_);
 
@@ -37,12 +40,12 @@ public:
     [[nodiscard]] float after(double t) const { return to_local(t, slack_); }
 
     struct Passage {
-Float8 entry;
-Float8 exit;
-};
+        Float8 entry;
+        Float8 exit;
+    };
 
-/// Where the part from `from` to `to` is inside the box of each child.
-[[nodiscard]] Passage through(const Node& node, float from, float to) const {
+    /// Where the part from `from` to `to` is inside the box of each child.
+    [[nodiscard]] Passage through(const Node& node, float from, float to) const {
         Vec3<Float8> enters;
         Vec3<Float8> exits;
         for (std::size_t k = 0; k < 3; ++k) {
@@ -58,7 +61,7 @@ Float8 exit;
 private:
     [[nodiscard]] float to_local(double t, double slack) const {
         const Double2 local(t * speed_ * scale_ - shift_ + slack);
-return static_cast<float>(clamp(local, Double2(-32), Double2(32))[0]);
+        return static_cast<float>(clamp(local, Double2(-32), Double2(32))[0]);
     }
 
     double speed_;

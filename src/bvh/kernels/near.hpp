@@ -52,7 +52,7 @@ void visit_near(const Bvh& bvh, const Point& p, double limit, Slot hint,
 
     const auto visit_packet = [&](std::size_t packet) {
         __builtin_prefetch(&bvh.ids[slot_of(packet, 0)]);
-const Double4 distance2 = distance2_to_packet<shape>(bvh, packet, vec_cast<Double4>(p));
+        const Double4 distance2 = distance2_to_packet<shape>(bvh, packet, vec_cast<Double4>(p));
         // Most packets fail here, without the wait for a root.
         if ((distance2 <= Double4(square(limit) * (1 + 0x1p-50) + 0x1p-1000)).bits() == 0) return;
         const Double4 distance = sqrt(distance2);

@@ -35,7 +35,8 @@ Child take_nearest(const Bvh& bvh, const Node& node, unsigned lanes, Float8 boun
         // A swap in arithmetic, since a branch here would be a coin toss.
         const auto kept = std::bit_cast<std::uint64_t>(nearest);
         const auto met = std::bit_cast<std::uint64_t>(other);
-        const std::uint64_t swap = (kept ^ met) & -static_cast<std::uint64_t>(other.bound < nearest.bound);
+        const std::uint64_t swap =
+            (kept ^ met) & -static_cast<std::uint64_t>(other.bound < nearest.bound);
         nearest = std::bit_cast<Pending>(kept ^ swap);
         *top++ = std::bit_cast<Pending>(met ^ swap);
     } while (lanes != 0);

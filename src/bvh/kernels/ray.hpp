@@ -27,7 +27,9 @@ public:
 
     /// These are 0 or 1. If both are 0, the search is over.
     [[nodiscard]] std::size_t is_at_leaf() const { return is_at_leaf_; }
-    [[nodiscard]] std::size_t is_at_node() const { return static_cast<std::size_t>(depth_ > 0) & ~is_at_leaf_; }
+    [[nodiscard]] std::size_t is_at_node() const {
+        return static_cast<std::size_t>(depth_ > 0) & ~is_at_leaf_;
+    }
 
     /// Chooses the nearest child not yet tried. A node is tested anew each time the search returns
     /// to it, which spares sorting its children and drops those now out of reach.
@@ -35,7 +37,8 @@ public:
         Level& level = path_[depth_ - 1];
         const Node& node = bvh.nodes[level.node];
         const auto [entry, exit] = local_.through(node, from_, reach_);
-        const auto is_open = both(entry <= exit, Float8::Mask::from_bits(level.lanes & node.used_lanes));
+        const auto is_open =
+            both(entry <= exit, Float8::Mask::from_bits(level.lanes & node.used_lanes));
         const Float8 order = select(is_open, entry, Float8(std::numeric_limits<float>::max()));
         const int lane = std::countr_zero((order <= min_of_lanes(order)).bits() | 0x80);
         const unsigned lanes = is_open.bits();
@@ -56,8 +59,12 @@ public:
     void step_at_leaf(const Bvh& bvh, std::span<const Ray> rays, Kernels::RayVisitor visit) {
         const Ray& ray = rays[row_];
         const std::size_t packet = packet_of(child_);
-        const auto corner = [&](std::size_t which) { return load_corner<Shape::triangle>(bvh, packet, which); };
-        const auto misses = surely_misses(vec_cast<Double4>(ray.origin), vec_cast<Double4>(direction_), corner(0), corner(1), corner(2));
+        const auto corner = [&](std::size_t which) {
+            return load_corner<Shape::triangle>(bvh, packet, which);
+        };
+        const auto misses =
+            surely_misses(vec_cast<Double4>(ray.origin), vec_cast<Double4>(direction_), corner(0),
+                          corner(1), corner(2));
         is_at_leaf_ = 0;
         if (misses.bits() == 0xf) return;
         for (unsigned lanes = ~misses.bits() & used_lanes(bvh, packet); lanes != 0;) {
@@ -87,14 +94,15 @@ private:
     float from_;
     float reach_;
     Child child_;
-unsigned has_child_;
-unsigned is_level_done_;
+    unsigned has_child_;
+    unsigned is_level_done_;
     std::size_t is_at_leaf_;
     std::size_t depth_;
     Level path_[max_depth + 1];
 };
 
-[[gnu::flatten]] inline void visit_along(const Bvh& bvh, std::span<const Ray> rays, Kernels::RayVisitor visit) {
+[[gnu::flatten]] inline void visit_along(const Bvh& bvh, std::span<const Ray> rays,
+                                         Kernels::RayVisitor visit) {
     if (bvh.size == 0) return;
     constexpr std::size_t rays_at_once = 16;
     struct List {
@@ -121,8 +129,8 @@ unsigned is_level_done_;
             const std::size_t is_at_node = walk->is_at_node();
             const std::size_t is_at_leaf = walk->is_at_leaf();
             at_node.add_if(is_at_node, walk);
-at_leaf.add_if(is_at_leaf, walk);
-idle.add_if(1 - is_at_node - is_at_leaf, walk);
+            at_leaf.add_if(is_at_leaf, walk);
+            idle.add_if(1 - is_at_node - is_at_leaf, walk);
         }
     };
     for (std::size_t row = 0; row < rays.size() || at_node.size + at_leaf.size > 0;) {
@@ -134,8 +142,8 @@ idle.add_if(1 - is_at_node - is_at_leaf, walk);
         }
         step_each(at_leaf, [&](RayWalk& walk) { walk.step_at_leaf(bvh, rays, visit); });
         // A loop of its own, free of the stores whose addresses depend on its long chain.
-for (std::size_t i = 0; i < at_node.size; ++i) at_node.walks[i]->choose_child(bvh);
-step_each(at_node, [&](RayWalk& walk) { walk.enter_child(bvh); });
+        for (std::size_t i = 0; i < at_node.size; ++i) at_node.walks[i]->choose_child(bvh);
+        step_each(at_node, [&](RayWalk& walk) { walk.enter_child(bvh); });
     }
 }
 
