@@ -75,7 +75,6 @@ private:
         // Testing both at once hides the second test behind the first one's mispredicted branch.
         const bool left_meets = meet(with(left).first, with(left).second);
         const bool right_meets = meet(with(right).first, with(right).second);
-        asm volatile("" : : "r"(right_meets));  // or the compiler puts this test off
         if (left_meets) {
             waiting_.push_back(with(right));
             pair.*side = left;

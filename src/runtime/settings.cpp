@@ -1,6 +1,10 @@
 #include "runtime/settings.hpp"
 
 #include <sched.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#include <immintrin.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -30,14 +34,23 @@ unsigned allowed_cpu_count() {
     return static_cast<unsigned>(CPU_COUNT_S(sizeof mask, mask.data()));
 }
 
-bool cpu_has_avx2() {
 #ifdef __x86_64__
-    __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2");
-#else
-    return false;
-#endif
+// Not __builtin_cpu_supports, which would bring a static constructor into the library.
+[[gnu::target("xsave")]] bool cpu_has_avx2() {
+    unsigned a = 0;
+    unsigned b = 0;
+    unsigned c = 0;
+    unsigned d = 0;
+    constexpr unsigned sse_and_avx_state = 6;
+    const bool system_saves_registers = __get_cpuid(1, &a, &b, &c, &d) != 0 && (c & bit_OSXSAVE) != 0 &&
+                                        (_xgetbv(0) & sse_and_avx_state) == sse_and_avx_state;
+    return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (b & bit_AVX2) != 0;
 }
+#else
+bool cpu_has_avx2() {
+    return false;
+}
+#endif
 
 }  // namespace
 

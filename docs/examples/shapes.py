@@ -1,0 +1,21 @@
+"""A mesh for the examples to use when they are given none."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mesh = tuple[NDArray[Any], NDArray[Any]]
+
+
+def ring(dents: float = 0.0, steps: int = 100) -> Mesh:
+    """A closed torus of radii 1 and 0.4, with dents and bumps of that height."""
+    u, v = np.meshgrid(*[np.linspace(0, 2 * np.pi, steps, endpoint=False)] * 2, indexing="ij")
+    tube = 0.4 + dents * np.sin(5 * u) * np.cos(2 * v + u)
+    reach = 1 + tube * np.cos(v)
+    vertices = np.stack([reach * np.cos(u), reach * np.sin(u), tube * np.sin(v)], axis=-1)
+    here = np.arange(steps * steps).reshape(steps, steps)
+    ahead, above = np.roll(here, -1, 0), np.roll(here, -1, 1)
+    across = np.roll(ahead, -1, 1)
+    faces = np.stack([here, ahead, across, here, across, above], axis=-1)
+    return vertices.reshape(-1, 3), faces.reshape(-1, 3)

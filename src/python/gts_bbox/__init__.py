@@ -1,0 +1,28 @@
+"""Fast, exact queries on meshes. Start with `Index`."""
+
+from ._index import Index
+from ._library import library as _library
+from ._results import (
+    Closest,
+    DistanceStats,
+    Hausdorff,
+    Hit,
+    HitLists,
+    Lists,
+    Nearest,
+    NeighborLists,
+)
+
+__version__: str = _library.gts_bb_version().decode()
+
+__all__ = [
+    "Closest",
+    "DistanceStats",
+    "Hausdorff",
+    "Hit",
+    "HitLists",
+    "Index",
+    "Lists",
+    "Nearest",
+    "NeighborLists",
+]
