@@ -29,6 +29,7 @@ from ._results import (
 
 _PICKLE_VERSION = 1
 _CORNERS = {"triangles": 3, "segments": 2}
+_QUERIES_OF_TWO = ("pairs", "distance_stats", "hausdorff")
 # A call this small ends too soon for Ctrl-C to matter, even if it meets every primitive.
 _QUICK_ROWS_TIMES_PRIMITIVES = 10**7
 
@@ -47,6 +48,8 @@ class Index:
     progress: called on the calling thread with the number of rows done since its last call, as
         `tqdm.update` expects. Between two meshes, the rows are this index's primitives.
     """
+
+    _handle: ctypes.c_void_p
 
     def __init__(self) -> None:
         raise TypeError("use Index.from_triangles, from_segments, from_points or from_boxes")
@@ -326,8 +329,9 @@ class Index:
         threads: int, progress: Progress,
     ) -> None:
         function = getattr(library, "gts_bb_index_" + name)
-        involves_another = any(isinstance(value, ctypes.c_void_p) for value in inputs)
-        is_quick = not involves_another and rows * (len(self) + 100) < _QUICK_ROWS_TIMES_PRIMITIVES
+        is_quick = name not in _QUERIES_OF_TWO and (
+            rows <= 1 or rows * (len(self) + 100) < _QUICK_ROWS_TIMES_PRIMITIVES
+        )
         with self._guard.querying():
             _calls.run(
                 lambda options: int(function(self._handle, *inputs, options, *outputs)),

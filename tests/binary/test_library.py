@@ -1,0 +1,62 @@
+"""The shared library as the loader sees it."""
+
+import platform
+import re
+from pathlib import Path
+
+import pytest
+from outside import BUILD, LIBRARY, ROOT, pkg_config, run
+
+EXPORTS = set((Path(__file__).parent / "exports.txt").read_text().split())
+
+
+def exports_of(library):
+    symbols = run("nm", "--dynamic", "--defined-only", "--with-symbol-versions", library).stdout
+    return {line.split()[-1] for line in symbols.splitlines()}
+
+
+def test_exports_are_exactly_these_and_unversioned():
+    assert exports_of(LIBRARY) == EXPORTS
+
+
+def test_the_headers_declare_what_is_exported():
+    headers = [ROOT / "include/gts-bbox.h", ROOT / "include/gts-bbox/index.h"]
+    text = "".join(header.read_text() for header in headers)
+    assert set(re.findall(r"^(?!static)\w[\w *]* (gts_\w+)\(", text, re.M)) == EXPORTS
+
+
+def test_of_libgts_names_it_has_the_whole_module_and_no_others():
+    libgts = exports_of(Path(*pkg_config("--variable=libdir", "gts")) / "libgts.so")
+    module = {name for name in libgts if name.startswith("gts_bb")}
+    assert len(module) == 30
+    assert EXPORTS & libgts == module
+
+
+def test_soname_and_needed_libraries():
+    dynamic = run("readelf", "--dynamic", LIBRARY).stdout
+    assert "[libgts-bbox.so.1]" in dynamic
+    assert "NODELETE" in dynamic
+    needed = set(re.findall(r"\(NEEDED\).*\[(?:lib)?(.+?)\.so", dynamic))
+    run_time = {"stdc++", "m", "gcc_s", "c", "dl", "pthread"}
+    assert {name for name in needed - run_time if not name.startswith("ld-")} == {"glib-2.0"}
+
+
+def test_nothing_runs_at_load_or_exit():
+    dynamic = run("readelf", "--dynamic", LIBRARY).stdout
+    # Each array holds one entry, from the C run time's start files.
+    assert re.findall(r"_ARRAYSZ\) +(\d+)", dynamic) == ["8", "8"]
+    assert "atexit" not in run("nm", "--dynamic", "--undefined-only", LIBRARY).stdout
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="AVX2 is an x86-64 extension")
+def test_avx2_code_shares_no_function_with_baseline_code():
+    [unit] = (BUILD / "src/libavx2.a.p").glob("*.o")
+    symbols = run("nm", "--demangle", "--extern-only", "--defined-only", unit).stdout
+    functions = [line for line in symbols.splitlines() if line.split()[1] in "TW"]
+    assert functions
+    assert [line for line in functions if "avx2::" not in line] == []
+
+
+def test_each_instruction_set_gives_the_same_results():
+    digest = BUILD / "tests/digest"
+    assert run(digest).stdout == run(digest, env={"GTS_BBOX_ISA": "baseline"}).stdout != ""

@@ -1,0 +1,18 @@
+/* Samples one segment against a small tree, so that only the bulk path has cause to start threads.
+ * With OWN_DISTANCE, the program has its own function under the name of libgts's. */
+#include "surface_file.h"
+
+#ifdef OWN_DISTANCE
+gdouble gts_point_triangle_distance(GtsPoint* p, GtsTriangle* t) {
+    return 1 / (1 + gts_point_triangle_distance2(p, t));
+}
+#endif
+
+int main(void) {
+    GNode* tree = gts_bb_tree_surface(gts_surface_generate_sphere(new_surface(), 3));
+    GtsSegment* s = gts_segment_new(gts_segment_class(), gts_vertex_new(gts_vertex_class(), 1, 0, 0), gts_vertex_new(gts_vertex_class(), 0, 2, 1));
+    GtsRange range;
+    gts_bb_tree_segment_distance(tree, s, (GtsBBoxDistFunc)gts_point_triangle_distance, 1e-4, &range);
+    printf("%u samples, mean %a\n", range.n, range.mean);
+    return 0;
+}

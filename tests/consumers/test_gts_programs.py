@@ -1,0 +1,143 @@
+"""Real GTS programs, stock against preloaded and relinked."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from outside import EXAMPLES, LIBRARY, compile_c, pkg_config, run
+
+HERE = Path(__file__).parent
+TAKEOVER = r"gts-bbox \d+\.\d+\.\d+: instruction set (avx2|baseline), libgts found\n"
+
+needs_two_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+
+
+@pytest.fixture(scope="module")
+def tools(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tools")
+    run("cc", "-shared", "-fPIC", HERE / "threads_started.c", "-o", folder / "threads.so")
+    write_ball = compile_c(HERE / "write_ball.c", "gts", name=folder / "write_ball")
+    for name, ripples in {"a": [0.1], "b": [0.13], "both": [0.1, -0.07]}.items():
+        (folder / f"{name}.gts").write_text(run(write_ball, *ripples).stdout)
+    return folder
+
+
+@pytest.fixture(params=["preloaded", "relinked", "frozen"])
+def take_over(request):
+    """Runs an installed program on our library, and returns what it prints."""
+
+    def run_on_ours(program, *arguments, **keywords):
+        env = {"G_MESSAGES_DEBUG": "all", "GTS_BBOX_FREEZE": int(request.param == "frozen")}
+        if request.param == "relinked":
+            program = shutil.copy(shutil.which(program), "./relinked")
+            run("patchelf", "--add-needed", "libgts-bbox.so.1", program)
+        else:
+            env["LD_PRELOAD"] = LIBRARY
+        result = run(program, *arguments, env=env, **keywords)
+        errors, announcements = re.subn(TAKEOVER, "", result.stderr)
+        assert announcements == 1
+        return result.stdout, errors
+
+    return run_on_ours
+
+
+def starts_threads(tools, *command, env=None):
+    settings = {"LD_PRELOAD": f"{LIBRARY} {tools / 'threads.so'}", "GTS_BBOX_THREADS": 2}
+    result = run(*command, env={**settings, **(env or {})})
+    assert result.stdout == run(*command).stdout
+    return "thread started" in result.stderr
+
+
+def test_gtscompare(tools, take_over):
+    command = ["gtscompare", "-s", tools / "a.gts", tools / "b.gts", 0.01]
+    stock = run(*command)
+    assert "Average" in stock.stderr + stock.stdout
+    assert take_over(*command) == (stock.stdout, stock.stderr)
+
+
+def test_gtscheck(tools, take_over):
+    def self_intersections(text):
+        """The counts and the vertices. Their order depends on addresses."""
+        header, *lines = text.splitlines()
+        return header, sorted(lines[:int(header.split()[0])])
+
+    mesh = (tools / "both.gts").read_text()
+    stock = run("gtscheck", input=mesh, status=3).stdout
+    ours, _ = take_over("gtscheck", input=mesh, status=3)
+    assert len(stock) > 1000
+    assert self_intersections(ours) == self_intersections(stock)
+
+
+def test_boolean(take_over):
+    program = compile_c(HERE / "boolean.c", "gts")
+    stock = run(program).stdout
+    assert stock.startswith("closed 1")
+    assert take_over(program) == (stock, "")
+
+
+@pytest.mark.parametrize("source", [EXAMPLES / "compare.c", HERE / "boolean.c"])
+def test_relinking_by_pkg_config_needs_no_source_change(source, tools):
+    arguments = [tools / "a.gts", tools / "b.gts"]
+    stock = run(compile_c(source, "gts"), *arguments)
+    ours = run(compile_c(source, "gts-bbox", "gts"), *arguments, env={"G_MESSAGES_DEBUG": "all"})
+    assert re.fullmatch(TAKEOVER, ours.stderr)
+    assert ours.stdout.splitlines()[0] == stock.stdout.splitlines()[0]
+
+
+def test_nothing_is_printed_unless_asked_for():
+    program = compile_c(HERE / "sample_segment.c", "gts-bbox", "gts")
+    assert run(program, env={"G_MESSAGES_DEBUG": ""}).stderr == ""
+
+
+@needs_two_cpus
+def test_gtscompare_takes_the_threaded_path(tools):
+    command = ["gtscompare", tools / "a.gts", tools / "b.gts", 0.005]
+    assert starts_threads(tools, *command)
+    assert not starts_threads(tools, *command, env={"GTS_BBOX_THREADS": 1})
+
+
+@needs_two_cpus
+@pytest.mark.parametrize(
+    "flags, is_recognised",
+    [([], True), (["-fno-pie", "-no-pie"], True), (["-DOWN_DISTANCE"], False)],
+)
+def test_only_libgts_own_distance_is_recognised(tools, flags, is_recognised):
+    program = compile_c(HERE / "sample_segment.c", "gts", flags=flags)
+    assert starts_threads(tools, program) == is_recognised
+
+
+@needs_two_cpus
+def test_libgts_arrives_later_through_python(tools):
+    assert starts_threads(tools, sys.executable, HERE / "late_libgts.py")
+
+
+def test_a_static_libgts_is_found():
+    source = HERE / "sample_segment.c"
+    run("cc", f"-I{EXAMPLES}", source, *pkg_config("--cflags", "--libs", "gts-bbox"),
+        *pkg_config("--libs-only-L", "gts"), "-l:libgts.a", "-lglib-2.0", "-lm", "-o", "static")
+    result = run("./static", env={"G_MESSAGES_DEBUG": "all"})
+    assert re.fullmatch(TAKEOVER, result.stderr)
+    assert result.stdout == run(compile_c(source, "gts")).stdout
+
+
+@pytest.mark.skipif(not shutil.which("gerris3D"), reason="Gerris is not installed")
+def test_gerris(tools, take_over):
+    with open(tools / "a.gts") as ball:
+        Path("solid.gts").write_text(run("transform", "--scale", 0.2, stdin=ball).stdout)
+    command = ["gerris3D", HERE / "solid.gfs"]
+    stock = run(*command).stdout
+    assert "Solid volume fraction" in stock
+    assert take_over(*command)[0] == stock
+
+
+def test_geomview_loads_the_tree(tools):
+    program = compile_c(EXAMPLES / "draw_tree.c", "gts-bbox", "gts")
+    converted = run("anytooff", input=run(program, tools / "a.gts").stdout).stdout
+    _, counts, *lines = [line for line in converted.splitlines() if line.strip()]
+    vertices, faces, _ = map(int, counts.split())
+    assert (vertices, faces) == (8 * 31, 6 * 31)
+    colours = {tuple(line.split()[5:]) for line in lines[vertices:]}
+    assert len(colours) == 5

@@ -1,0 +1,12 @@
+/* Preloaded, it reports each new thread: the outward sign that the bulk path was taken. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+
+int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*run)(void*), void* argument) {
+    __typeof__(pthread_create)* next = NULL;
+    *(void**)&next = dlsym(RTLD_NEXT, "pthread_create");
+    fputs("thread started\n", stderr);
+    return next(thread, attributes, run, argument);
+}

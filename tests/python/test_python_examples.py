@@ -1,0 +1,32 @@
+"""The Python examples, and the code in the manual."""
+
+import math
+import re
+import sys
+from pathlib import Path
+
+import meshio
+import pytest
+from outside import EXAMPLES, ROOT, run
+
+
+def test_comparing_an_stl_with_an_obj(vertices, faces):
+    meshio.write("a.stl", meshio.Mesh(vertices, [("triangle", faces)]))
+    quads = [[0, 1, 3, 2], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3], [4, 6, 7, 5]]
+    meshio.write("b.obj", meshio.Mesh(3 * vertices - 1, [("quad", quads)]))
+    result = run(sys.executable, EXAMPLES / "compare_meshes.py", "out.png", "a.stl", "b.obj")
+    assert result.stdout == "mean distance 1.000\nHausdorff distance 1.732\n"
+    assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_grid_on_a_dask_cluster():
+    _, volume = run(sys.executable, EXAMPLES / "dask_grid.py").stdout.split()
+    assert float(volume) == pytest.approx(2 * math.pi**2 * 0.4**2, rel=0.02)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manual_prints_what_it_says(page):
+    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S))
+    promised = re.findall(r"^print\(.*\) +# (.*)$", code, re.M)
+    assert promised
+    assert run(sys.executable, "-c", code).stdout.splitlines() == promised

@@ -1,0 +1,104 @@
+"""Each query gives the C library's answer in the documented form."""
+
+import inspect
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from outside import ROOT
+
+import gts_bbox
+from gts_bbox import Index
+
+POINTS = [[0.25, 0.5, 3], [0.5, 0.25, 0.125]]
+
+
+def test_the_package_is_typed_documented_and_complete():
+    package = Path(gts_bbox.__file__).parent
+    assert (package / "py.typed").exists()
+    assert f"version: '{gts_bbox.__version__}'" in (ROOT / "meson.build").read_text()
+    for name, member in inspect.getmembers(Index):
+        assert name.startswith("_") or member.__doc__, name
+    exported = set((ROOT / "tests/binary/exports.txt").read_text().split())
+    for name in exported - {"gts_bb_index_new_surface"}:
+        assert not name.startswith("gts_bb_index") or name in vars(gts_bbox._library), name
+
+
+def test_description(cube):
+    assert (len(cube), cube.is_closed) == (12, True)
+    assert repr(cube) == "<gts_bbox.Index of 12 triangles>"
+    assert_array_equal(cube.bounds, [[0, 0, 0], [1, 1, 1]])
+    assert cube.nbytes > 12 * 72
+
+
+def test_closest(cube, vertices, faces):
+    near = cube.closest(POINTS)
+    assert_array_equal(near.distance, [2, 0.125])
+    assert_array_equal(near.point, [[0.25, 0.5, 1], [0.5, 0.25, 0]])
+    assert_array_equal(near.index, [9, 7])
+    corners = vertices[faces[near.index]]
+    assert_allclose(np.einsum("ij,ijk->ik", near.barycentric, corners), near.point)
+    assert_array_equal(cube.closest(POINTS, max_distance=1).index, [-1, 7])
+
+
+def test_nearest_and_within():
+    line = Index.from_points([[x, 0, 0] for x in range(5)])
+    near = line.nearest([[1.25, 0, 0]], 3, max_distance=1)
+    assert_array_equal(near.distance, [[0.25, 0.75, math.inf]])
+    assert_array_equal(near.index, [[1, 2, -1]])
+    found = line.within([[9, 0, 0], [2.75, 0, 0]], 1)
+    assert [list(row) for row in found] == [[], [3, 2]]
+    assert_array_equal(found[-1], [3, 2])
+    assert_array_equal(found.counts, [0, 2])
+    assert_array_equal(found.distance, [0.25, 0.75])
+
+
+def test_inside(cube):
+    assert_array_equal(cube.contains(POINTS), [False, True])
+    assert_array_equal(cube.signed_distance(POINTS), [2, -0.125])
+    assert_array_equal(cube.signed_distance(POINTS, 0.1), [math.inf, -math.inf])
+    assert_array_equal(cube.winding_number(POINTS), [0, 1])
+
+
+def test_rays(cube):
+    hit = cube.raycast(POINTS, [0, 0, 2])
+    assert_array_equal(hit.t, [math.inf, 0.4375])
+    assert_array_equal(hit.index, [-1, 8])
+    assert np.isnan(hit.barycentric[0]).all() and hit.barycentric[1].sum() == pytest.approx(1)
+    assert_array_equal(cube.raycast_any(POINTS[0], ends=[[0.5, 0.5, 1], [0.5, 0.5, 1.5]]), [1, 0])
+    assert_array_equal(cube.raycast_all(POINTS[0], [0, 0, -1]).t, [2, 3])
+    assert_array_equal(cube.raycast_all(POINTS[0], [0, 0, -1], t_min=2.5).t, [3])
+    assert_array_equal(cube.raycast_all(POINTS[0], [0, 0, -1], t_max=1).t, [])
+
+
+def test_overlap_and_pairs(cube, vertices, faces):
+    diagonal = Index.from_segments([[0, 0, 0], [4, 4, 0]], [[0, 1]])
+    corner = [[3, 0, 0], [4, 1, 0]]
+    assert diagonal.overlap(corner).counts == 1
+    assert diagonal.overlap(corner, exact=True).counts == 0
+    boxes = Index.from_boxes([[0, 0, 0, 1, 1, 1], [5, 5, 5, 6, 6, 6], [1, 1, 1, 5, 5, 5]])
+    assert_array_equal(boxes.self_pairs(), [[0, 2], [1, 2]])
+    assert_array_equal(boxes.pairs(diagonal), [[0, 0]])
+    assert cube.self_pairs(exact=True).shape == (0, 2)
+    needle = Index.from_triangles([[0.25, 0.5, 0.5], [0.25, 0.5, 2], [0.26, 0.5, 2]])
+    assert_array_equal(cube.pairs(needle, exact=True), [[9, 0]])
+
+
+def test_mesh_against_mesh(cube, vertices, faces):
+    larger = Index.from_triangles(3 * vertices - 1, faces)
+    stats = cube.distance_stats(larger)
+    assert (stats.mean, stats.area) == pytest.approx((1, 6))
+    assert cube.distance_stats(larger, spacing=9).samples == 12
+    farthest = larger.hausdorff(cube, 1e-6)
+    assert farthest.lower <= math.sqrt(3) <= farthest.upper <= farthest.lower + 1e-6
+    assert_array_equal(abs(farthest.point - 0.5), [1.5] * 3)
+    assert cube.hausdorff(larger).upper == pytest.approx(1, abs=2e-4)
+
+
+def test_refit(cube, vertices):
+    cube.refit(vertices + [0, 0, 1])
+    with pytest.raises(ValueError, match="built from 8"):
+        cube.refit(vertices[:5])
+    assert_array_equal(cube.signed_distance(POINTS), [1, 0.875])

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Installs what a command needs on Debian or Ubuntu, and names it elsewhere.
+
+# Debian's Python packages are for Debian's interpreter, which need not be the first on the PATH.
+python=${PYTHON:-$(command -v /usr/bin/python3 || echo python3)}
+
+is_present() {
+    case $1 in
+    g++) command -v c++ ;;
+    ninja-build) command -v ninja ;;
+    libglib2.0-dev) pkg-config glib-2.0 ;;
+    libgts-dev) pkg-config gts ;;
+    libgts-bin) command -v gtscompare ;;
+    libgtest-dev) pkg-config gtest ;;
+    libgmp-dev) pkg-config gmpxx ;;
+    libbenchmark-dev) pkg-config benchmark ;;
+    geomview) command -v anytooff ;;
+    gerris) command -v gerris3D ;;
+    openmpi-bin) command -v mpirun ;;
+    locales) test -e /usr/share/i18n/locales/de_DE ;;
+    xz-utils) command -v xz ;;
+    abigail-tools) command -v abidiff ;;
+    qemu-user) command -v qemu-aarch64 ;;
+    g++-aarch64-linux-gnu) command -v aarch64-linux-gnu-g++ ;;
+    libcgal-demo) test -e "$mesh_archive" ;;
+    libcgal-dev) test -e /usr/include/CGAL ;;
+    libembree-dev) compgen -G '/usr/include/embree[34]' ;;
+    python3-dev) "$python" -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' ;;
+    python3-*) "$python" -c "import importlib.util as u; assert u.find_spec('${1#python3-}')" ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+mesh_archive=${CGAL_DATA:-/usr/share/doc/libcgal-dev/data.tar.gz}
+
+# Returns 1, after naming them, if some of these Debian packages cannot be had.
+need() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        is_present "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if command -v apt-get >/dev/null; then
+        echo "Installing ${missing[*]}"
+        ((EUID == 0)) || as_root=(sudo)
+        "${as_root[@]}" apt-get -qq update || true
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null && return 0
+    fi
+    echo "Missing, by their Debian names: ${missing[*]}" >&2
+    return 1
+}
+
+optionally() {
+    need "$@" || echo "Going on without those." >&2
+}
