@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -17,11 +18,11 @@ INDEX_EXAMPLE_OUTPUT = (
 )
 
 
-def run(*command, env=None, status=0, **keywords):
+def run(*command, env=None, status=0, timeout=600, **keywords):
     result = subprocess.run(
         [str(word) for word in command],
         env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
-        capture_output=True, text=True, timeout=600, **keywords,
+        capture_output=True, text=True, timeout=timeout, **keywords,
     )
     assert result.returncode == status, f"{command}\n{result.stdout}\n{result.stderr}"
     return result
@@ -29,6 +30,11 @@ def run(*command, env=None, status=0, **keywords):
 
 def pkg_config(*arguments, **keywords):
     return shlex.split(run("pkg-config", *arguments, **keywords).stdout)
+
+
+def has_gerris():
+    """With its headers, which it needs to compile the expressions in a case."""
+    return bool(shutil.which("gerris3D")) and not subprocess.call(["pkg-config", "gerris3D"])
 
 
 def compile_c(source, *packages, flags=(), name="program", **keywords):

@@ -16,7 +16,8 @@ int main(void) {
     GSList* boxes = NULL;
     for (Ball* b = balls; b < balls + G_N_ELEMENTS(balls); b++) {
         const double r = b->radius;
-        boxes = g_slist_prepend(boxes, gts_bbox_new(gts_bbox_class(), b, b->x - r, b->y - r, b->z - r, b->x + r, b->y + r, b->z + r));
+        boxes = g_slist_prepend(boxes, gts_bbox_new(gts_bbox_class(), b, b->x - r, b->y - r,
+                                                    b->z - r, b->x + r, b->y + r, b->z + r));
     }
     GNode* tree = gts_bb_tree_new(boxes);
     g_slist_free(boxes);

@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
     gts_surface_distance(a, b, 0.005, &faces, &boundary);
     const double seconds = (double)(g_get_monotonic_time() - start) / 1e6;
 
-    printf("distance: min %.9g  mean %.9g  stddev %.9g  max %.9g  samples %u\n", faces.min, faces.mean, faces.stddev, faces.max, faces.n);
+    printf("distance: min %.9g  mean %.9g  stddev %.9g  max %.9g  samples %u\n", faces.min,
+           faces.mean, faces.stddev, faces.max, faces.n);
     printf("time: %.4f s\n", seconds);
     return 0;
 }

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 static inline GtsSurface* new_surface(void) {
-    return gts_surface_new(gts_surface_class(), gts_face_class(), gts_edge_class(), gts_vertex_class());
+    return gts_surface_new(gts_surface_class(), gts_face_class(), gts_edge_class(),
+                           gts_vertex_class());
 }
 
 static inline gint add_ripple(gpointer vertex, gpointer height) {
@@ -18,11 +19,13 @@ static inline gint add_ripple(gpointer vertex, gpointer height) {
     return 0;
 }
 
-/* The surface in that file. If `path` is NULL, a ball of 20,480 faces with ripples of that height. */
+/* The surface in that file. If `path` is NULL, a ball of 20,480 faces with ripples of that height.
+ */
 static inline GtsSurface* load_surface(const char* path, double ripple_height) {
     GtsSurface* surface = new_surface();
     if (path == NULL) {
-        gts_surface_foreach_vertex(gts_surface_generate_sphere(surface, 5), add_ripple, &ripple_height);
+        gts_surface_foreach_vertex(gts_surface_generate_sphere(surface, 5), add_ripple,
+                                   &ripple_height);
         return surface;
     }
     FILE* stream = fopen(path, "r");

@@ -30,3 +30,4 @@ executable(
   dependencies: [dependency('benchmark'), two_libraries],
   link_with: [peer_libraries, static_lib],
 )
+executable('growth', 'growth.cpp', dependencies: [two_libraries, internals])

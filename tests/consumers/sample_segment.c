@@ -10,9 +10,12 @@ gdouble gts_point_triangle_distance(GtsPoint* p, GtsTriangle* t) {
 
 int main(void) {
     GNode* tree = gts_bb_tree_surface(gts_surface_generate_sphere(new_surface(), 3));
-    GtsSegment* s = gts_segment_new(gts_segment_class(), gts_vertex_new(gts_vertex_class(), 1, 0, 0), gts_vertex_new(gts_vertex_class(), 0, 2, 1));
+    GtsSegment* s =
+        gts_segment_new(gts_segment_class(), gts_vertex_new(gts_vertex_class(), 1, 0, 0),
+                        gts_vertex_new(gts_vertex_class(), 0, 2, 1));
     GtsRange range;
-    gts_bb_tree_segment_distance(tree, s, (GtsBBoxDistFunc)gts_point_triangle_distance, 1e-4, &range);
+    gts_bb_tree_segment_distance(tree, s, (GtsBBoxDistFunc)gts_point_triangle_distance, 1e-4,
+                                 &range);
     printf("%u samples, mean %a\n", range.n, range.mean);
     return 0;
 }

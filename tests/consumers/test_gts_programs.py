@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from outside import EXAMPLES, LIBRARY, compile_c, pkg_config, run
+from outside import EXAMPLES, LIBRARY, compile_c, has_gerris, pkg_config, run
 
 HERE = Path(__file__).parent
 TAKEOVER = r"gts-bbox \d+\.\d+\.\d+: instruction set (avx2|baseline), libgts found\n"
@@ -123,7 +123,7 @@ def test_a_static_libgts_is_found():
     assert result.stdout == run(compile_c(source, "gts")).stdout
 
 
-@pytest.mark.skipif(not shutil.which("gerris3D"), reason="Gerris is not installed")
+@pytest.mark.skipif(not has_gerris(), reason="Gerris is not installed")
 def test_gerris(tools, take_over):
     with open(tools / "a.gts") as ball:
         Path("solid.gts").write_text(run("transform", "--scale", 0.2, stdin=ball).stdout)
@@ -136,7 +136,7 @@ def test_gerris(tools, take_over):
 def test_geomview_loads_the_tree(tools):
     program = compile_c(EXAMPLES / "draw_tree.c", "gts-bbox", "gts")
     converted = run("anytooff", input=run(program, tools / "a.gts").stdout).stdout
-    _, counts, *lines = [line for line in converted.splitlines() if line.strip()]
+    counts, *lines = filter(str.strip, converted.split("OFF")[1].split("}")[0].splitlines())
     vertices, faces, _ = map(int, counts.split())
     assert (vertices, faces) == (8 * 31, 6 * 31)
     colours = {tuple(line.split()[5:]) for line in lines[vertices:]}

@@ -4,7 +4,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
-int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*run)(void*), void* argument) {
+int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*run)(void*),
+                   void* argument) {
     __typeof__(pthread_create)* next = NULL;
     *(void**)&next = dlsym(RTLD_NEXT, "pthread_create");
     fputs("thread started\n", stderr);

@@ -16,6 +16,7 @@ is_present() {
     libbenchmark-dev) pkg-config benchmark ;;
     geomview) command -v anytooff ;;
     gerris) command -v gerris3D ;;
+    libgfs-dev) pkg-config gerris3D ;;
     openmpi-bin) command -v mpirun ;;
     locales) test -e /usr/share/i18n/locales/de_DE ;;
     xz-utils) command -v xz ;;

@@ -1,0 +1,137 @@
+// How time and memory grow with size, on good shapes and bad ones. Each case runs in a process of
+// its own, so that it starts with a clean heap.
+#include <malloc.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "bench/workloads.hpp"
+#include "support/index.hpp"
+#include "support/libraries.hpp"
+
+namespace gts_bbox::bench {
+namespace {
+
+using namespace test;
+
+/// The nth of `count` triangles.
+using Pattern = Triangle (*)(double n, double count);
+
+Mesh soup(Pattern pattern, std::size_t count) {
+    Mesh mesh;
+    for (std::size_t n = 0; n < count; ++n)
+        mesh.add(pattern(static_cast<double>(n), static_cast<double>(count)));
+    return mesh;
+}
+
+template <class Work>
+void in_own_process(Work work) {
+    std::fflush(stdout);
+    if (fork() == 0) {
+        work();
+        std::fflush(stdout);
+        _exit(0);
+    }
+    int status = 0;
+    wait(&status);
+    if (status != 0) std::exit(1);
+}
+
+double peak_bytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024.0 * static_cast<double>(usage.ru_maxrss);
+}
+
+double allocated_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+void report_index(const char* shape, const Mesh& mesh) {
+    const auto faces = static_cast<double>(mesh.faces.size());
+    Stopwatch build;
+    Stopwatch refit;
+    const Index index = build.time([&] { return Index(mesh); });
+    check(refit.time([&] { return gts_bb_index_refit(index, Rows(mesh.vertices), nullptr); }));
+    check(gts_bb_index_is_closed(index, nullptr));  // which adds the winding-number moments
+    std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f |\n", shape, faces,
+                1e9 * build.seconds / faces, 1e9 * refit.seconds / faces,
+                static_cast<double>(gts_bb_index_bytes(index)) / faces, peak_bytes() / faces);
+}
+
+void report_tree(const char* name, const Library& library, const Mesh& mesh) {
+    const auto faces = static_cast<double>(mesh.faces.size());
+    const auto surface = surface_of(mesh);
+    const double before = allocated_bytes();
+    Stopwatch build;
+    const Tree tree(library, build.time([&] { return library.bb_tree_surface(surface.get()); }));
+    std::printf("| %s | %.0f | %.0f | %.0f |", name, faces, 1e9 * build.seconds / faces,
+                (allocated_bytes() - before) / faces);
+    if (library.bb_tree_freeze != nullptr) {
+        library.bb_tree_freeze(tree);
+        GtsPoint p = stack_point({});
+        library.bb_tree_point_distance(tree, &p, as_callback(gts_point_triangle_distance), nullptr);
+        g_slist_free(library.bb_tree_stabbed(tree, &p));
+        g_slist_free(library.bb_tree_point_closest_bboxes(tree, &p));
+        std::printf(" %.0f", (allocated_bytes() - before) / faces);
+    }
+    std::puts(" |");
+}
+
+/// 24 * 4^levels faces.
+Mesh three_blobs(int levels) {
+    const Mesh one = blob(levels);
+    return joined(joined(one, moved(one, {3, 0, 0})), moved(one, {0, 3, 0}));
+}
+
+void report_all() {
+    std::puts(
+        "| Index of | Faces | Build, ns a face | Refit | Bytes a face | Process peak "
+        "|\n|---|---|---|---|---|---|");
+    for (const int levels : {6, 8})
+        in_own_process([&] { report_index("a closed mesh", three_blobs(levels)); });
+    in_own_process([] {
+        const Mesh half = three_blobs(9);
+        report_index("a closed mesh", joined(half, moved(half, {0, 0, 3})));
+    });
+    const std::array<std::pair<const char*, Pattern>, 4> patterns{{
+        {"identical triangles",
+         [](double, double) {
+             return Triangle{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+         }},
+        {"a fan",
+         [](double n, double) {
+             return Triangle{{{0, 0, 0}, {1, n, 0}, {1, n + 1, 0}}};
+         }},
+        {"nested boxes",
+         [](double n, double) {
+             return Triangle{{{-n, 0, 0}, {0, -n, 0}, {0, 0, -n}}};
+         }},
+        {"sizes from 1 to 1e-18",
+         [](double n, double count) {
+             const double size = std::exp2(-60 * n / count);
+             return Triangle{{{size, 0, 0}, {0, size, 0}, {0, 0, size}}};
+         }},
+    }};
+    for (const auto& pattern : patterns) {
+        for (const std::size_t count : {100'000, 1'000'000, 10'000'000}) {
+            in_own_process([&] { report_index(pattern.first, soup(pattern.second, count)); });
+        }
+    }
+
+    std::puts(
+        "\n| Classic tree | Faces | Build, ns a face | Bytes a face | Frozen, all queries used "
+        "|\n|---|---|---|---|---|");
+    for (const int levels : {6, 8}) {
+        in_own_process([&] { report_tree("libgts", stock(), three_blobs(levels)); });
+        in_own_process([&] { report_tree("gts-bbox", ours(), three_blobs(levels)); });
+    }
+}
+
+}  // namespace
+}  // namespace gts_bbox::bench
+
+int main() try { gts_bbox::bench::report_all(); } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,76 @@
+"""Whole programs, stock, preloaded and frozen; and the Python package beside plain C calls."""
+
+import math
+import re
+import tempfile
+import time
+from pathlib import Path
+
+import meshio
+import numpy as np
+from outside import LIBRARY, ROOT, has_gerris, pkg_config, run
+
+from gts_bbox import Index, _arrays, _library
+
+HERE = Path(__file__).parent
+TIMING = r"seconds in distance: (.*)\n"
+
+
+def _race(folder, command, extra_preload, rounds):
+    """For each mode: the least whole time, and the least time in gts_surface_distance."""
+    modes = {"stock": ("", 0), "preloaded": (LIBRARY, 0), "frozen": (LIBRARY, 1)}
+    whole, inner, outputs = dict.fromkeys(modes, math.inf), dict.fromkeys(modes, math.inf), set()
+    for _ in range(rounds):
+        for mode, (preload, freeze) in modes.items():
+            env = {"LD_PRELOAD": f"{extra_preload} {preload}", "GTS_BBOX_FREEZE": freeze}
+            start = time.perf_counter()
+            result = run(*command, cwd=folder, env=env)
+            whole[mode] = min(whole[mode], time.perf_counter() - start)
+            inner[mode] = min(inner[mode], sum(map(float, re.findall(TIMING, result.stderr))))
+            outputs.add(result.stdout + re.sub(TIMING, "", result.stderr))
+    assert len(outputs) == 1, f"{command} printed different results:\n" + "\n".join(outputs)
+    return whole, inner
+
+
+def _row(name, seconds):
+    stock, *ours = seconds.values()
+    return [name, f"{stock:.2f} s", *(f"{value:.2f} s ({stock / value:.1f}×)" for value in ours)]
+
+
+def whole_programs(bench, mesh, rounds):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        run(bench, mesh, 0, folder / "a.gts", folder / "b.gts")
+        run("cc", "-shared", "-fPIC", HERE / "time_distance.c", *pkg_config("--cflags", "gts"),
+            "-o", folder / "timer.so")
+        whole, inner = _race(folder, ["gtscompare", "a.gts", "b.gts", 0.005], "./timer.so", rounds)
+        rows = [_row("`gtscompare`, in `gts_surface_distance`", inner), _row("`gtscompare`", whole)]
+        if has_gerris():
+            solid = run("transform", "--scale", 0.6, input=(folder / "a.gts").read_text()).stdout
+            (folder / "solid.gts").write_text(solid)
+            case = (ROOT / "tests/consumers/solid.gfs").read_text().replace("? 6", "? 7")
+            (folder / "solid.gfs").write_text(case)
+            rows.append(_row("`gerris3D`", _race(folder, ["gerris3D", "solid.gfs"], "", rounds)[0]))
+    return rows
+
+
+def python_overhead(mesh_path, rounds):
+    """The time of Index.closest on a million points, over that of the bare C call."""
+    mesh = meshio.read(mesh_path)
+    index = Index.from_triangles(mesh.points, mesh.cells_dict["triangle"])
+    points = np.random.default_rng(1).uniform(*index.bounds, (1_000_000, 3))
+    outputs = [np.ones((len(points), width)) for width in (1, 1, 3, 3)]
+    arguments = [index._handle, _arrays.points("points", points).c_array, math.inf, None]
+    calls = [
+        lambda: index.closest(points),
+        lambda: _library.library.gts_bb_index_closest(
+            *arguments, *(output.ctypes.data for output in outputs)
+        ),
+    ]
+    least = [math.inf, math.inf]
+    for _ in range(rounds):
+        for i, call in enumerate(calls):
+            start = time.perf_counter()
+            call()
+            least[i] = min(least[i], time.perf_counter() - start)
+    return least[0] / least[1]

@@ -1,0 +1,13 @@
+/* Preloaded, it reports how long a program spends in gts_surface_distance. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <gts.h>
+
+void gts_surface_distance(GtsSurface* s1, GtsSurface* s2, gdouble delta, GtsRange* face_range,
+                          GtsRange* boundary_range) {
+    __typeof__(gts_surface_distance)* next = NULL;
+    *(void**)&next = dlsym(RTLD_NEXT, "gts_surface_distance");
+    const gint64 start = g_get_monotonic_time();
+    next(s1, s2, delta, face_range, boundary_range);
+    fprintf(stderr, "seconds in distance: %f\n", (double)(g_get_monotonic_time() - start) / 1e6);
+}
