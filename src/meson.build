@@ -1,6 +1,6 @@
 cpp = meson.get_compiler('cpp')
 
-# Results must not depend on the compiler's mood: nothing is fused or reordered, and no operation
+# Every compiler must round alike: nothing is fused or reordered, and no operation
 # is moved to where it could raise a floating-point exception that the source does not.
 exact_math_args = ['-ffp-contract=off', '-fno-fast-math', '-fno-math-errno', '-ftrapping-math']
 if cpp.get_id() == 'clang' and not cpp.has_multi_arguments('-Werror', '-ftrapping-math')
@@ -21,7 +21,6 @@ sources = files(
   'bvh/distance_stats.cpp',
   'bvh/hausdorff.cpp',
   'bvh/kernels.cpp',
-  'bvh/kernels/table.cpp',
   'bvh/moments.cpp',
   'bvh/nearest.cpp',
   'bvh/overlap.cpp',
@@ -76,18 +75,31 @@ common = {
   'override_options': ['cpp_std=c++20'],
   'pic': true,
 }
-baseline_code = static_library('baseline', sources, cpp_args: library_args, kwargs: common)
-objects = [baseline_code.extract_all_objects(recursive: false)]
+shared_code = static_library('common', sources, cpp_args: library_args, kwargs: common)
+objects = [shared_code.extract_all_objects(recursive: false)]
+
+kernel_args = library_args
+if get_option('b_sanitize').contains('address')
+  # These checks pin every SIMD temporary in memory. Accesses to real arrays are still checked.
+  kernel_args += [
+    '-fno-sanitize-address-use-after-scope',
+    '-fno-sanitize=null,alignment,pointer-overflow,object-size',
+  ]
+endif
+# AVX2 is linked last: of an inline function that both sides emit, the linker keeps the first copy.
+instruction_sets = [['baseline', []]]
 if host_machine.cpu_family() == 'x86_64'
-  # Linked last: of an inline function that both sides emit, the linker keeps the first copy.
-  avx2_code = static_library(
-    'avx2',
+  instruction_sets += [['avx2', ['-mavx2']]]
+endif
+foreach isa : instruction_sets
+  kernel_code = static_library(
+    isa[0],
     'bvh/kernels/table.cpp',
-    cpp_args: library_args + ['-mavx2', '-DGTS_BBOX_ISA=avx2'],
+    cpp_args: kernel_args + isa[1] + ['-DGTS_BBOX_ISA=' + isa[0]],
     kwargs: common,
   )
-  objects += avx2_code.extract_all_objects(recursive: false)
-endif
+  objects += kernel_code.extract_all_objects(recursive: false)
+endforeach
 
 # Boxes point into our code through their class, so the library must never be unloaded.
 shared = {

@@ -1,9 +1,11 @@
 #include "gts/flat_tree.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "bvh/build.hpp"
 #include "gts/box_math.hpp"
+#include "runtime/parallel.hpp"
 
 namespace gts_bbox {
 
@@ -17,16 +19,14 @@ std::optional<FlatTree> FlatTree::of(const GNode* tree, std::size_t max_leaves) 
         std::size_t fork;
     };
     SmallVector<Postponed, 64> postponed;
+    std::vector<const GtsBBox*> fork_boxes;
     for (const GNode* node = tree;;) {
-        if (!box_at(node).is_ordered()) return {};
         if (const GNode* left = node->children) {
             const GNode* right = left->next;
             if (right == nullptr || right->next != nullptr) return {};
             __builtin_prefetch(left->children);
             __builtin_prefetch(right->children);
-            Box3 both_children = box_at(left);
-            both_children.widen(box_at(right));
-            if (both_children != box_at(node)) return {};
+            fork_boxes.push_back(bbox_at(node));
 
             postponed.push_back({left, flat.middles_.size()});
             flat.middles_.push_back(0);
@@ -36,11 +36,29 @@ std::optional<FlatTree> FlatTree::of(const GNode* tree, std::size_t max_leaves) 
         }
         if (flat.leaves_.size() == std::min(max_leaves, max_primitives)) return {};
         flat.leaves_.push_back(bbox_at(node));
-        if (postponed.empty()) return flat;
+        if (postponed.empty()) break;
         const Postponed next = postponed.pop_back();
         flat.middles_[next.fork] = static_cast<Id>(flat.leaves_.size());
         node = next.node;
     }
+
+    // Apart from the walk, so that the cache misses overlap.
+    std::atomic<bool> is_regular = flat.bounds_.is_ordered();
+    parallel_for(fork_boxes.size(), 2048, {}, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t fork = begin; fork < end; ++fork) {
+            for (const GtsBBox* later : flat.branch_boxes_[std::min(fork + 8, end - 1)]) {
+                __builtin_prefetch(&later->x1);
+                __builtin_prefetch(&later->z2);
+            }
+            Box3 united = box_of(flat.branch_boxes_[fork][0]);
+            const Box3 other = box_of(flat.branch_boxes_[fork][1]);
+            const bool are_ordered = united.is_ordered() && other.is_ordered();
+            united.widen(other);
+            if (!are_ordered || united != box_of(fork_boxes[fork])) is_regular = false;
+        }
+    });
+    if (!is_regular) return {};
+    return flat;
 }
 
 // A branch with k leaves has k - 1 forks, which tells where the second branch's numbers start.

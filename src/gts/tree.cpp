@@ -170,13 +170,23 @@ void gts_bb_tree_destroy(GNode* tree, gboolean free_leaves) {
     g_node_unlink(tree);
 
     // Parents before children, as in libgts. g_node_destroy would recurse.
+    SmallVector<GtsBBox*, 64> boxes;
     SmallVector<GNode*, 64> pending;
     pending.push_back(tree);
     while (!pending.empty()) {
         GNode* node = pending.pop_back();
-        if (node->children != nullptr || free_leaves != FALSE) gts_bbox_destroy(bbox_at(node));
+        boxes.push_back_if(
+            node->data != nullptr && (node->children != nullptr || free_leaves != FALSE),
+            bbox_at(node));
         pending.push_back_if(node->next != nullptr, node->next);
         pending.push_back_if(node->children != nullptr, node->children);
         g_slice_free(GNode, node);
+    }
+    // Leaves may lie all over the heap, so they are requested ahead.
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        const GtsBBox* later = boxes[std::min(i + 12, boxes.size() - 1)];
+        __builtin_prefetch(later);
+        __builtin_prefetch(later + 1);
+        destroy_object(&boxes[i]->object);
     }
 }

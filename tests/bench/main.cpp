@@ -70,7 +70,6 @@ void enter(const std::string& workload, const std::string& contender, std::size_
             }
         }
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
     benchmark::RegisterBenchmark((workload + "/" + contender).c_str(), run)
         ->UseManualTime()
         ->Iterations(1);

@@ -4,6 +4,7 @@ import math
 import re
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import meshio
@@ -13,28 +14,29 @@ from outside import LIBRARY, ROOT, has_gerris, pkg_config, run
 from gts_bbox import Index, _arrays, _library
 
 HERE = Path(__file__).parent
-TIMING = r"seconds in distance: (.*)\n"
+TIMING = r"seconds in (\w+): (.*)\n"
 
 
 def _race(folder, command, extra_preload, rounds):
-    """For each mode: the least whole time, and the least time in gts_surface_distance."""
-    modes = {"stock": ("", 0), "preloaded": (LIBRARY, 0), "frozen": (LIBRARY, 1)}
-    whole, inner, outputs = dict.fromkeys(modes, math.inf), dict.fromkeys(modes, math.inf), set()
+    """A row for the whole program, and one for each function that reports its time."""
+    modes = [("", 0), (LIBRARY, 0), (LIBRARY, 1)]
+    least = defaultdict(lambda: [math.inf] * len(modes))
+    outputs = set()
     for _ in range(rounds):
-        for mode, (preload, freeze) in modes.items():
+        for mode, (preload, freeze) in enumerate(modes):
             env = {"LD_PRELOAD": f"{extra_preload} {preload}", "GTS_BBOX_FREEZE": freeze}
             start = time.perf_counter()
             result = run(*command, cwd=folder, env=env)
-            whole[mode] = min(whole[mode], time.perf_counter() - start)
-            inner[mode] = min(inner[mode], sum(map(float, re.findall(TIMING, result.stderr))))
+            parts = [(f"`{command[0]}`", time.perf_counter() - start)]
+            parts += [(f"of that, `{f}`", float(t)) for f, t in re.findall(TIMING, result.stderr)]
+            for name, seconds in parts:
+                least[name][mode] = min(least[name][mode], seconds)
             outputs.add(result.stdout + re.sub(TIMING, "", result.stderr))
     assert len(outputs) == 1, f"{command} printed different results:\n" + "\n".join(outputs)
-    return whole, inner
-
-
-def _row(name, seconds):
-    stock, *ours = seconds.values()
-    return [name, f"{stock:.2f} s", *(f"{value:.2f} s ({stock / value:.1f}×)" for value in ours)]
+    return [
+        [name, f"{stock:.2f} s", *(f"{value:.2f} s ({stock / value:.1f}×)" for value in ours)]
+        for name, (stock, *ours) in least.items()
+    ]
 
 
 def whole_programs(bench, mesh, rounds):
@@ -43,14 +45,13 @@ def whole_programs(bench, mesh, rounds):
         run(bench, mesh, 0, folder / "a.gts", folder / "b.gts")
         run("cc", "-shared", "-fPIC", HERE / "time_distance.c", *pkg_config("--cflags", "gts"),
             "-o", folder / "timer.so")
-        whole, inner = _race(folder, ["gtscompare", "a.gts", "b.gts", 0.005], "./timer.so", rounds)
-        rows = [_row("`gtscompare`, in `gts_surface_distance`", inner), _row("`gtscompare`", whole)]
+        rows = _race(folder, ["gtscompare", "a.gts", "b.gts", 0.005], "./timer.so", rounds)
         if has_gerris():
             solid = run("transform", "--scale", 0.6, input=(folder / "a.gts").read_text()).stdout
             (folder / "solid.gts").write_text(solid)
             case = (ROOT / "tests/consumers/solid.gfs").read_text().replace("? 6", "? 7")
             (folder / "solid.gfs").write_text(case)
-            rows.append(_row("`gerris3D`", _race(folder, ["gerris3D", "solid.gfs"], "", rounds)[0]))
+            rows += _race(folder, ["gerris3D", "solid.gfs"], "", rounds)
     return rows
 
 

@@ -22,8 +22,8 @@ def test_the_package_is_typed_documented_and_complete():
     for name, member in inspect.getmembers(Index):
         assert name.startswith("_") or member.__doc__, name
     exported = set((ROOT / "tests/binary/exports.txt").read_text().split())
-    for name in exported - {"gts_bb_index_new_surface"}:
-        assert not name.startswith("gts_bb_index") or name in vars(gts_bbox._library), name
+    queries = {name for name in exported if name.startswith("gts_bb_index")}
+    assert queries - set(vars(gts_bbox._library.library)) == {"gts_bb_index_new_surface"}
 
 
 def test_description(cube):

@@ -1,7 +1,7 @@
 """Fast, exact queries on meshes. Start with `Index`."""
 
+from . import _library
 from ._index import Index
-from ._library import library as _library
 from ._results import (
     Closest,
     DistanceStats,
@@ -13,7 +13,7 @@ from ._results import (
     NeighborLists,
 )
 
-__version__: str = _library.gts_bb_version().decode()
+__version__: str = _library.library.gts_bb_version().decode()
 
 __all__ = [
     "Closest",
