@@ -75,7 +75,7 @@ double CandidateSearch::first_limit(const Point& p) const {
 
             const auto place = [&](std::size_t side, std::uint32_t link, std::uint32_t next) {
                 const Child branch = pair.branches[side];
-                const Child opens = is_near >> side & ~branch / leaf_flag;
+                const std::size_t opens = is_near >> side & ~branch / leaf_flag;
                 links[link] = {lowers[side], branch, next};
                 queue[queued] = link;
                 queued += opens;
@@ -102,7 +102,7 @@ double CandidateSearch::first_limit(const Point& p) const {
         const Link& link = link_storage[at];
         const bool is_candidate = link.lower <= limit[0];
         GtsBBox* leaf =
-            tree_.leaves()[(link.subtree & ~leaf_flag) * static_cast<Child>(is_candidate)];
+            tree_.leaves()[(link.subtree & ~leaf_flag) * static_cast<std::size_t>(is_candidate)];
         __builtin_prefetch(&leaf->bounded);
         reached.push_back_if(is_candidate, leaf);
         at = link.next;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <type_traits>
 
 namespace gts_bbox {
@@ -23,7 +24,7 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
+    [[nodiscard]] std::size_t bytes() const { return std::span(begin(), size_).size_bytes(); }
     [[nodiscard]] T* begin() { return data_.get(); }
     [[nodiscard]] T* end() { return begin() + size_; }
     [[nodiscard]] const T* begin() const { return data_.get(); }

@@ -29,8 +29,8 @@ inline constexpr std::size_t register_bytes = 16;
 
 template <class T, std::size_t Bytes>
 struct NativeVector {
-    typedef T Type
-        __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): GCC needs it
+    // NOLINTNEXTLINE(modernize-use-using): GCC takes the attribute only on a typedef
+    typedef T Type __attribute__((vector_size(Bytes)));
 };
 
 template <class T, std::size_t N>

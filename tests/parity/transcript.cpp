@@ -111,7 +111,7 @@ void expect_parity(const Transcript::Script& script) {
 
 GNode* tree_over(const Library& api, const std::vector<GtsBBox*>& boxes) {
     GSList* list = nullptr;
-    for (auto box = boxes.rbegin(); box != boxes.rend(); ++box) list = g_slist_prepend(list, *box);
+    for (std::size_t i = boxes.size(); i-- > 0;) list = g_slist_prepend(list, boxes[i]);
     GNode* tree = api.bb_tree_new(list);
     g_slist_free(list);
     return tree;

@@ -14,9 +14,9 @@ constexpr int traps = FE_INVALID | FE_DIVBYZERO;
 std::atomic<std::size_t> case_count;
 std::array<char, 64> replay_hint;
 
-std::uint64_t setting(const char* name, std::uint64_t fallback) {
+double setting(const char* name, double fallback) {
     const char* text = std::getenv(name);
-    return text == nullptr ? fallback : std::stoull(text);
+    return text == nullptr ? fallback : std::stod(text);
 }
 
 /// A crash skips GoogleTest's traces, and the seed must not be lost with them.
@@ -39,8 +39,10 @@ WithoutTraps::~WithoutTraps() {
 }
 
 void for_each_seed(std::size_t seeds, const std::function<void(Random&)>& property) {
-    const std::uint64_t chosen = setting("GTS_BBOX_TEST_SEED", 0);
-    const std::uint64_t last = chosen != 0 ? chosen : seeds * setting("GTS_BBOX_TEST_EFFORT", 1);
+    const auto chosen = static_cast<std::uint64_t>(setting("GTS_BBOX_TEST_SEED", 0));
+    const auto usual =
+        static_cast<std::uint64_t>(std::ceil(seeds * setting("GTS_BBOX_TEST_EFFORT", 1)));
+    const std::uint64_t last = chosen != 0 ? chosen : usual;
     for (std::uint64_t seed = std::max<std::uint64_t>(chosen, 1); seed <= last; ++seed) {
         std::snprintf(replay_hint.data(), replay_hint.size(),
                       "Replay with GTS_BBOX_TEST_SEED=%llu\n",

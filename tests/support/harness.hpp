@@ -1,7 +1,7 @@
 // What every test program shares: floating-point traps, and seeded properties.
 //
 // GTS_BBOX_TEST_SEED=n    runs each property with that seed alone
-// GTS_BBOX_TEST_EFFORT=n  runs n times as many seeds
+// GTS_BBOX_TEST_EFFORT=n  runs n times as many seeds; n may be a fraction
 #pragma once
 
 #include <gtest/gtest.h>

@@ -9,7 +9,7 @@ namespace {
 Triangle nasty_triangle(Random& random, std::size_t kind, const Mesh& so_far) {
     const auto three = [](auto corner) { return Triangle{corner(), corner(), corner()}; };
     const Point base = random.in_cube(1);
-    const double rank = static_cast<double>(so_far.faces.size());
+    const auto rank = static_cast<double>(so_far.faces.size());
     switch (kind) {
         case 0:  // ties everywhere
             return three([&] { return random.on_lattice(2); });
