@@ -7,6 +7,15 @@ using namespace gts_bbox;
 
 namespace {
 
+/// Calls `write(i, answer(i))` for each i below `count`, a run's length at most. All answers come
+/// first: a write to a scattered row misses the cache, and would hold up the next search.
+template <class Answer, class Write>
+void answer_then_write(std::size_t count, Answer answer, Write write) {
+    std::array<decltype(answer(0)), rows_per_run> answers;
+    for (std::size_t i = 0; i < count; ++i) answers[i] = answer(i);
+    for (std::size_t i = 0; i < count; ++i) write(i, answers[i]);
+}
+
 struct Closest {
     Match match;
     Foot foot;

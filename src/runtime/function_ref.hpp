@@ -1,6 +1,6 @@
 #pragma once
 
-#include <type_traits>
+#include <concepts>
 
 namespace gts_bbox {
 
@@ -11,9 +11,8 @@ class FunctionRef;
 template <class Result, class... Arguments>
 class FunctionRef<Result(Arguments...)> {
 public:
-    template <class Callable>
-    requires(std::is_invocable_r_v<Result, const Callable&, Arguments...>)
-        FunctionRef(const Callable& callable)
+    template <std::invocable<Arguments...> Callable>
+    FunctionRef(const Callable& callable)
         : callable_(&callable), call_([](const void* erased, Arguments... arguments) -> Result {
               return (*static_cast<const Callable*>(erased))(arguments...);
           }) {}

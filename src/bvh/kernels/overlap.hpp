@@ -1,7 +1,7 @@
 // Primitives whose boxes overlap a box.
 #pragma once
 
-#include "bvh/kernels/lanes.hpp"
+#include "bvh/kernels/in_order.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
@@ -27,27 +27,17 @@ void visit_overlapping(const Bvh& bvh, const Box3& box, Kernels::OverlapVisitor 
     const auto centre = vec_cast<Float8>(vec_cast<float>(0.5 * (low + high)));
     const auto half_size = vec_cast<Float8>(vec_cast<float>(0.5 * (high - low) + margin));
 
-    Child stack[stack_capacity];
-    std::size_t pending = 0;
-    stack[pending++] = bvh.root();
-    while (pending > 0) {
-        const Child current = stack[--pending];
-        if (is_leaf(current)) {
-            const std::size_t packet = packet_of(current);
-            for (unsigned lanes = overlapping_lanes<shape>(bvh, packet, box); lanes != 0;) {
-                if (!visit(slot_of(packet, pop_lowest(lanes)))) return;
-            }
-            continue;
-        }
-        const Node& node = bvh.nodes[current];
+    const auto open = [&](Child index) {
+        const Node& node = bvh.nodes[index];
         const Vec3<Float8> gap = abs(load(node.centre) - centre) - load(node.half_size) - half_size;
-        unsigned lanes = (max(max(gap[0], gap[1]), gap[2]) <= Float8(0)).bits() & node.used_lanes;
-        // Last child first, so that they come off the stack in order.
-        for (std::size_t lane = node_width; lane-- > 0;) {
-            stack[pending] = node.children[lane];
-            pending += lanes >> lane & 1;
+        return (max(max(gap[0], gap[1]), gap[2]) <= Float8(0)).bits();
+    };
+    search_in_order(bvh, open, [&](std::size_t packet) {
+        for (unsigned lanes = overlapping_lanes<shape>(bvh, packet, box); lanes != 0;) {
+            if (!visit(slot_of(packet, pop_lowest(lanes)))) return false;
         }
-    }
+        return true;
+    });
 }
 
 [[gnu::flatten]] inline void visit_overlapping(const Bvh& bvh, const Box3& box,

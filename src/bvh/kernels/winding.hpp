@@ -2,7 +2,7 @@
 // the expansion in Barill et al., "Fast Winding Numbers for Soups and Clouds" (2018).
 #pragma once
 
-#include "bvh/kernels/lanes.hpp"
+#include "bvh/kernels/in_order.hpp"
 #include "geometry/solid_angle.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
@@ -39,33 +39,26 @@ inline Float8 far_solid_angle(const Moments& moments, const Vec3<Float8>& to_cen
     const auto local = vec_cast<Float8>(vec_cast<float>(bvh.frame.to_local_within(p, 0x1p40)));
     double total = 0;
 
-    Child stack[stack_capacity];
-    std::size_t pending = 0;
-    stack[pending++] = bvh.root();
-    while (pending > 0) {
-        const Child current = stack[--pending];
-        if (is_leaf(current)) {
-            const std::size_t packet = packet_of(current);
-            const auto to_corner = [&](std::size_t which) {
-                return Double4(bvh.frame.scale) *
-                       (load_corner<Shape::triangle>(bvh, packet, which) - vec_cast<Double4>(p));
-            };
-            total += sum_of(solid_angle(to_corner(0), to_corner(1), to_corner(2)),
-                            used_lanes(bvh, packet));
-            continue;
-        }
-        const Node& node = bvh.nodes[current];
+    const auto open = [&](Child index) {
+        const Node& node = bvh.nodes[index];
         const Vec3<Float8> to_centre = load(node.centre) - local;
         // The floor keeps the rounding of `local` small beside the distance.
         const Float8 near2 =
             max(norm2(load(node.half_size)), Float8(0x1p-30F)) * Float8(square(remoteness));
         const Float8 distance2 = norm2(to_centre);
         const unsigned far = (distance2 > near2).bits() & node.used_lanes;
-        total += sum_of(far_solid_angle(moments[current], to_centre, max(distance2, near2)), far);
-        for (unsigned lanes = node.used_lanes & ~far; lanes != 0;) {
-            stack[pending++] = node.children[pop_lowest(lanes)];
-        }
-    }
+        total += sum_of(far_solid_angle(moments[index], to_centre, max(distance2, near2)), far);
+        return ~far;
+    };
+    search_in_order(bvh, open, [&](std::size_t packet) {
+        const auto to_corner = [&](std::size_t which) {
+            return Double4(bvh.frame.scale) *
+                   (load_corner<Shape::triangle>(bvh, packet, which) - vec_cast<Double4>(p));
+        };
+        total +=
+            sum_of(solid_angle(to_corner(0), to_corner(1), to_corner(2)), used_lanes(bvh, packet));
+        return true;
+    });
     return total;
 }
 

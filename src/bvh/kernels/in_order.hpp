@@ -1,0 +1,30 @@
+// Depth-first search, in slot order.
+#pragma once
+
+#include "bvh/kernels/lanes.hpp"
+
+namespace gts_bbox::GTS_BBOX_ISA {
+
+/// `open(index)` gives the lanes of that node to enter. `visit(packet)` returns whether to go on.
+template <class Open, class Visit>
+void search_in_order(const Bvh& bvh, Open open, Visit visit) {
+    Child stack[stack_capacity];
+    std::size_t pending = 0;
+    stack[pending++] = bvh.root();
+    while (pending > 0) {
+        const Child current = stack[--pending];
+        if (is_leaf(current)) {
+            if (!visit(packet_of(current))) return;
+            continue;
+        }
+        const Node& node = bvh.nodes[current];
+        const unsigned lanes = open(current) & node.used_lanes;
+        // Last child first, so that they come off the stack in order.
+        for (std::size_t lane = node_width; lane-- > 0;) {
+            stack[pending] = node.children[lane];
+            pending += lanes >> lane & 1;
+        }
+    }
+}
+
+}  // namespace gts_bbox::GTS_BBOX_ISA
