@@ -56,6 +56,7 @@ programs = {
       'unit/index/mesh_queries_test.cpp',
       'unit/index/solid_test.cpp',
       'unit/index/threads_test.cpp',
+      'unit/runtime/lazy_test.cpp',
       'unit/runtime/parallel_test.cpp',
     ),
     'needs': internals,

@@ -4,7 +4,6 @@
 #include <cstdarg>
 #include <cstdio>
 #include <new>
-#include <stdexcept>
 
 namespace gts_bbox {
 namespace {
@@ -40,8 +39,6 @@ GtsBBStatus guarded(const char* name, FunctionRef<void()> body) {
     } catch (const Failure& failure) {
         return report(name, failure.status, failure.cause.data());
     } catch (const std::bad_alloc&) {
-        return report(name, GTS_BB_ERROR_MEMORY, "out of memory");
-    } catch (const std::length_error&) {
         return report(name, GTS_BB_ERROR_MEMORY, "out of memory");
     }
 }

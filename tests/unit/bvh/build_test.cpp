@@ -67,6 +67,18 @@ TEST(Build, EveryBoundEnclosesItsTrianglesAndEachAppearsOnce) {
     });
 }
 
+TEST(Build, AClusterWithinEverWiderShellsPassesTheDepthOfFreeSplits) {
+    Mesh mesh;
+    for (int i = 0; i < 6 * 28; ++i) {
+        Point corner{};
+        corner[i % 3] = std::ldexp(i % 2 == 0 ? 1 : -1, -2 * (i / 6));
+        mesh.add({corner, corner, corner});
+    }
+    mesh = joined(mesh, moved(blob(4), {}, 0x1p-58));
+    const Bvh bvh = bvh_of(mesh);
+    EXPECT_GE(validate(bvh, bvh.root(), 0).size(), mesh.faces.size());
+}
+
 TEST(Build, SplitsThatPeelOffOnePrimitiveCannotMakeItDeep) {
     std::size_t primitives_split = 0;
     constexpr std::size_t count = 100'000;
