@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
 int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*run)(void*),
                    void* argument) {
     __typeof__(pthread_create)* next = NULL;
