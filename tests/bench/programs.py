@@ -6,6 +6,8 @@ import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
+from statistics import median
+from timeit import timeit
 
 import meshio
 import numpy as np
@@ -20,7 +22,7 @@ TIMING = r"seconds in (\w+): (.*)\n"
 def _race(folder, command, extra_preload, rounds):
     """A row for the whole program, and one for each function that reports its time."""
     modes = [("", 0), (LIBRARY, 0), (LIBRARY, 1)]
-    least = defaultdict(lambda: [math.inf] * len(modes))
+    times = defaultdict(lambda: [[] for _ in modes])
     outputs = set()
     for _ in range(rounds):
         for mode, (preload, freeze) in enumerate(modes):
@@ -30,12 +32,13 @@ def _race(folder, command, extra_preload, rounds):
             parts = [(f"`{command[0]}`", time.perf_counter() - start)]
             parts += [(f"of that, `{f}`", float(t)) for f, t in re.findall(TIMING, result.stderr)]
             for name, seconds in parts:
-                least[name][mode] = min(least[name][mode], seconds)
+                times[name][mode].append(seconds)
             outputs.add(result.stdout + re.sub(TIMING, "", result.stderr))
     assert len(outputs) == 1, f"{command} printed different results:\n" + "\n".join(outputs)
+    medians = {name: map(median, by_mode) for name, by_mode in times.items()}
     return [
         [name, f"{stock:.2f} s", *(f"{value:.2f} s ({stock / value:.1f}×)" for value in ours)]
-        for name, (stock, *ours) in least.items()
+        for name, (stock, *ours) in medians.items()
     ]
 
 
@@ -68,10 +71,5 @@ def python_overhead(mesh_path, rounds):
             *arguments, *(output.ctypes.data for output in outputs)
         ),
     ]
-    least = [math.inf, math.inf]
-    for _ in range(rounds):
-        for i, call in enumerate(calls):
-            start = time.perf_counter()
-            call()
-            least[i] = min(least[i], time.perf_counter() - start)
-    return least[0] / least[1]
+    times = [[timeit(call, number=1) for call in calls] for _ in range(rounds)]
+    return median(from_python / from_c for from_python, from_c in times)

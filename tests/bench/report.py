@@ -6,6 +6,7 @@ import math
 import tarfile
 from collections import defaultdict
 from pathlib import Path
+from statistics import median
 
 import programs
 from matplotlib.figure import Figure
@@ -55,18 +56,17 @@ def unpack(archive, name):
 
 
 def measure(path, subdivisions, left_out, rounds):
-    """The least time of each (workload, contender), in ns for each item."""
+    """The median time of each (workload, contender), in ns for each item."""
     result = run(
         BENCH, path, subdivisions, f"--benchmark_filter=-({left_out})",
         f"--benchmark_repetitions={rounds}", "--benchmark_enable_random_interleaving",
         "--benchmark_format=json", timeout=None,
     )
-    least = defaultdict(lambda: math.inf)
+    times = defaultdict(list)
     for entry in json.loads(result.stdout)["benchmarks"]:
         if entry["run_type"] == "iteration":
-            key = tuple(entry["name"].split("/")[:2])
-            least[key] = min(least[key], entry["real_time"])
-    return dict(least)
+            times[tuple(entry["name"].split("/")[:2])].append(entry["real_time"])
+    return {key: median(values) for key, values in times.items()}
 
 
 def ratio(times, workload, contender, reference):
