@@ -74,19 +74,22 @@ void sort_block(std::span<std::uint64_t> rows, std::size_t first_row,
     Buffer<Places> places(threads);
     const auto in_shares = [&](auto work) {
         parallel_tasks(threads, threads, [&](std::size_t share) {
-            work(rows.size() * share / threads, rows.size() * (share + 1) / threads, places[share]);
+            // A copy can live in registers, where the original might be changed by any store.
+            auto own_work = work;
+            own_work(rows.size() * share / threads, rows.size() * (share + 1) / threads,
+                     places[share]);
         });
     };
-    for (unsigned pass = 0; pass < 3; ++pass) {
-        const auto digit = [pass](std::uint64_t entry) {
-            return (entry >> (32 + pass * bits_per_axis)) % cells_per_axis;
+    for (std::size_t pass = 0; pass < 3; ++pass) {
+        const auto digit = [shift = 32 + pass * bits_per_axis](std::uint64_t entry) {
+            return (entry >> shift) % cells_per_axis;
         };
-        in_shares([&](std::size_t begin, std::size_t end, Places& counts) {
-            counts = {};
-            for (std::size_t i = begin; i < end; ++i) {
-                if (pass == 0) from[i] = curve.code_of(position(i)) << 32 | i;
-                ++counts[digit(from[i])];
+        in_shares([=](std::size_t begin, std::size_t end, Places& counts) {
+            for (std::size_t i = begin; pass == 0 && i < end; ++i) {
+                from[i] = curve.code_of(position(i)) << 32 | i;
             }
+            counts = {};
+            for (std::size_t i = begin; i < end; ++i) ++counts[digit(from[i])];
         });
         std::uint32_t next = 0;
         for (std::size_t value = 0; value < cells_per_axis; ++value) {
