@@ -80,13 +80,16 @@ private:
     }
 
     [[nodiscard]] GtsBBox* box_around(const List& list) const {
+        // Allocated first: bounds that had to outlive a call would be kept in memory.
+        GtsBBox* box = new_box(class_);
         const Item* item = first_of(list);
         Box3 bounds = setter_accepts(item->box) ? item->box : Box3{};
         for (std::size_t i = 1; i < list.size; ++i) {
             item += step_of(list);
             bounds.widen(item->box);
         }
-        return new_plain_box(bounds, nullptr);
+        set_box(box, bounds);
+        return box;
     }
 
     std::pair<List, List> split(const List& list, const Box3& bounds) {
