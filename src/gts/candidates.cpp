@@ -53,7 +53,12 @@ using Stack = SmallVector<Reached, 256>;
             const std::array<Reached, 2> children{{{first, lower[0]}, {second, lower[1]}}};
             const auto later = static_cast<std::size_t>(is_left_entered_first(lower[0], lower[1]));
             pending.push_back_if(children[later].lower <= limit, children[later]);
-            pending.push_back_if(children[1 - later].lower <= limit, children[1 - later]);
+            // The sooner child goes past the stack, which would delay every step down.
+            if (const Reached sooner = children[1 - later]; sooner.lower <= limit) {
+                node = sooner.node;
+                if (node->children != nullptr) continue;
+                leaves.push_back(sooner);
+            }
         } else {
             limit = push_children(node, p, limit, pending);
         }
