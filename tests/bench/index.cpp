@@ -1,6 +1,7 @@
 // The index API, with whole batches in random order.
 #include "support/index.hpp"
 
+#include <future>
 #include <numeric>
 
 #include "bench/workloads.hpp"
@@ -8,6 +9,32 @@
 namespace gts_bbox::bench {
 
 using namespace test;
+
+namespace {
+
+/// What the machine gives two threads that share nothing.
+void enter_control(std::size_t count) {
+    const auto half = [count] {
+        std::array<double, 16> values{};
+        std::iota(values.begin(), values.end(), 0);
+        for (std::size_t i = 0; i < 40 * count; ++i) {
+            for (double& value : values) value = 0.5 * value + 1;
+        }
+        return std::accumulate(values.begin(), values.end(), 0.0);
+    };
+    for (const std::launch policy : {std::launch::deferred, std::launch::async}) {
+        const char* name = policy == std::launch::deferred ? "index" : "index_2_threads";
+        enter("plain_arithmetic", name, count, 0, [=](Stopwatch& watch) {
+            return watch.time([&] {
+                std::future<double> other_half = std::async(policy, half);
+                const double own_half = half();
+                return own_half + other_half.get();
+            });
+        });
+    }
+}
+
+}  // namespace
 
 void enter_index(const Scene& scene) {
     const auto index = on_demand([&] { return std::make_unique<Index>(scene.mesh); });
@@ -25,6 +52,7 @@ void enter_index(const Scene& scene) {
         return static_cast<double>(gts_bb_index_count(built));
     });
 
+    enter_control(count);
     for (const std::uint32_t threads : {1, 2}) {
         const std::string name = threads == 1 ? "index" : "index_2_threads";
         GtsBBOptions options = GTS_BB_OPTIONS_INIT;

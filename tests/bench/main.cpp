@@ -1,10 +1,13 @@
-// Usage: bench [Google Benchmark options] MESH.off SUBDIVISIONS [OUT.gts MOVED.gts]
-// With the last two, it only writes the mesh and a moved copy, for whole programs to read.
+// Usage: bench [Google Benchmark options] MESH.off SUBDIVISIONS ROUNDS
+//        bench MESH.off SUBDIVISIONS OUT.gts MOVED.gts
+// The second form only writes the mesh and a moved copy, for whole programs to read.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <random>
 
 #include "bench/workloads.hpp"
 #include "support/libraries.hpp"
@@ -15,6 +18,29 @@ namespace {
 constexpr std::size_t batch_size = 100'000;
 
 bool all_agree = true;
+
+struct Entry {
+    std::string name;
+    std::function<void(benchmark::State&)> run;
+};
+
+std::map<std::string, std::vector<Entry>> entries_by_workload;
+
+/// A shared machine changes speed within seconds, so the contenders in a round run back to back.
+/// Their order varies, since one may warm the caches for the next.
+void schedule(int rounds) {
+    std::minstd_rand random;
+    for (int round = 0; round < rounds; ++round) {
+        for (auto& [workload, entries] : entries_by_workload) {
+            std::ranges::shuffle(entries, random);
+            for (const Entry& entry : entries) {
+                benchmark::RegisterBenchmark(entry.name.c_str(), entry.run)
+                    ->UseManualTime()
+                    ->Iterations(1);
+            }
+        }
+    }
+}
 
 Mesh read_off(const char* path) {
     std::ifstream file(path);
@@ -70,9 +96,7 @@ void enter(const std::string& workload, const std::string& contender, std::size_
             }
         }
     };
-    benchmark::RegisterBenchmark((workload + "/" + contender).c_str(), run)
-        ->UseManualTime()
-        ->Iterations(1);
+    entries_by_workload[workload].push_back({workload + "/" + contender, run});
 }
 
 }  // namespace gts_bbox::bench
@@ -80,7 +104,7 @@ void enter(const std::string& workload, const std::string& contender, std::size_
 int main(int argc, char** argv) {
     using namespace gts_bbox::bench;
     benchmark::Initialize(&argc, argv);
-    if (argc != 3 && argc != 5) g_error("usage: bench MESH.off SUBDIVISIONS [OUT.gts MOVED.gts]");
+    if (argc != 4 && argc != 5) g_error("usage: bench MESH.off SUBDIVISIONS ROUNDS");
     Mesh mesh = read_off(argv[1]);
     for (int i = std::stoi(argv[2]); i > 0; --i) mesh = subdivided(mesh);
     const Scene scene(std::move(mesh));
@@ -97,6 +121,7 @@ int main(int argc, char** argv) {
 #ifdef HAVE_EMBREE
     enter_embree(scene);
 #endif
+    schedule(std::stoi(argv[3]));
     benchmark::RunSpecifiedBenchmarks();
     return all_agree ? 0 : 1;
 }

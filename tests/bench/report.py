@@ -42,7 +42,9 @@ ROWS = [
     ("first_hit", "index", "embree"),
     ("inside", "index", "libgts"),
     ("index_build", "refit", "index"),
-    *((name, "index_2_threads", "index") for name in [*CLOSEST, "first_hit", "inside"]),
+    *((name, "index_2_threads", "index") for name in [
+        *CLOSEST, "first_hit", "inside", "plain_arithmetic",
+    ]),
 ]
 
 
@@ -56,27 +58,27 @@ def unpack(archive, name):
 
 
 def measure(path, subdivisions, left_out, rounds):
-    """The median time of each (workload, contender), in ns for each item."""
+    """For each (workload, contender), its time in each round, in ns for each item."""
     result = run(
-        BENCH, path, subdivisions, f"--benchmark_filter=-({left_out})",
-        f"--benchmark_repetitions={rounds}", "--benchmark_enable_random_interleaving",
+        BENCH, path, subdivisions, rounds, f"--benchmark_filter=-({left_out})",
         "--benchmark_format=json", timeout=None,
     )
     times = defaultdict(list)
     for entry in json.loads(result.stdout)["benchmarks"]:
-        if entry["run_type"] == "iteration":
-            times[tuple(entry["name"].split("/")[:2])].append(entry["real_time"])
-    return {key: median(values) for key, values in times.items()}
+        times[tuple(entry["name"].split("/")[:2])].append(entry["real_time"])
+    return times
 
 
 def ratio(times, workload, contender, reference):
-    return times.get((workload, reference), math.nan) / times.get((workload, contender), math.nan)
+    """The median over the rounds; NaN if either side did not run."""
+    rounds = zip(times[workload, reference], times[workload, contender])
+    return median([theirs / ours for theirs, ours in rounds] or [math.nan])
 
 
 def describe(workload, contender, reference):
     if contender == "refit":
         return "refit", "a build"
-    way = "index, two threads" if contender == "index_2_threads" else contender
+    way = "two threads" if contender == "index_2_threads" else contender
     return f"{way}: {workload.removeprefix('index_')}", NAMES[reference]
 
 
@@ -93,7 +95,7 @@ def print_ratios(results):
         ratios = [ratio(times, *row) for times in results.values()]
         cells = ["" if math.isnan(x) else f"{x:.2f}" if x < 3 else f"{x:.1f}" for x in ratios]
         if any(cells):
-            rows.append([*describe(*row), *cells, f"{first_times.get(row[:2], math.nan):,.0f}"])
+            rows.append([*describe(*row), *cells, f"{median(first_times[row[:2]] or [math.nan]):,.0f}"])
     meshes = [HEADINGS[name] for name in results]
     print_table(["Workload", "Against", *meshes, f"ns ({HEADINGS[first_mesh]})"], rows)
 
