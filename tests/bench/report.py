@@ -95,7 +95,8 @@ def print_ratios(results):
         ratios = [ratio(times, *row) for times in results.values()]
         cells = ["" if math.isnan(x) else f"{x:.2f}" if x < 3 else f"{x:.1f}" for x in ratios]
         if any(cells):
-            rows.append([*describe(*row), *cells, f"{median(first_times[row[:2]] or [math.nan]):,.0f}"])
+            nanoseconds = median(first_times[row[:2]] or [math.nan])
+            rows.append([*describe(*row), *cells, f"{nanoseconds:,.0f}"])
     meshes = [HEADINGS[name] for name in results]
     print_table(["Workload", "Against", *meshes, f"ns ({HEADINGS[first_mesh]})"], rows)
 
