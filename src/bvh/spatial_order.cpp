@@ -85,8 +85,10 @@ void sort_block(std::span<std::uint64_t> rows, std::size_t first_row,
             return (entry >> shift) % cells_per_axis;
         };
         in_shares([=](std::size_t begin, std::size_t end, Places& counts) {
-            for (std::size_t i = begin; pass == 0 && i < end; ++i) {
-                from[i] = curve.code_of(position(i)) << 32 | i;
+            if (pass == 0) {
+                for (std::size_t i = begin; i < end; ++i) {
+                    from[i] = curve.code_of(position(i)) << 32 | i;
+                }
             }
             counts = {};
             for (std::size_t i = begin; i < end; ++i) ++counts[digit(from[i])];
