@@ -104,7 +104,9 @@ void enter(const std::string& workload, const std::string& contender, std::size_
 int main(int argc, char** argv) {
     using namespace gts_bbox::bench;
     benchmark::Initialize(&argc, argv);
-    if (argc != 4 && argc != 5) g_error("usage: bench MESH.off SUBDIVISIONS ROUNDS");
+    if (argc != 4 && argc != 5) {
+        g_error("usage: bench MESH.off SUBDIVISIONS (ROUNDS | OUT.gts MOVED.gts)");
+    }
     Mesh mesh = read_off(argv[1]);
     for (int i = std::stoi(argv[2]); i > 0; --i) mesh = subdivided(mesh);
     const Scene scene(std::move(mesh));
