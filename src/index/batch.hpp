@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <span>
 
-#include "bvh/nearest.hpp"
-#include "bvh/spatial_order.hpp"
+#include "batch/spatial_order.hpp"
+#include "bvh/query/nearest.hpp"
 #include "index/arguments.hpp"
 
 namespace gts_bbox {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "bvh/build.hpp"
-#include "bvh/sah.hpp"
+#include "bvh/build/arrange.hpp"
+#include "bvh/build/sah.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 

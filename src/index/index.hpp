@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "bvh/solid.hpp"
+#include "bvh/query/solid.hpp"
 #include "index/arguments.hpp"
 
 struct GtsBBIndex {

@@ -1,6 +1,6 @@
 // The index API's comparisons of one mesh with another.
-#include "bvh/distance_stats.hpp"
-#include "bvh/hausdorff.hpp"
+#include "bvh/query/distance_stats.hpp"
+#include "bvh/query/hausdorff.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"

@@ -1,5 +1,5 @@
 // The index API's box and pair queries.
-#include "bvh/overlap.hpp"
+#include "bvh/query/overlap.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"

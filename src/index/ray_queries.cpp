@@ -1,5 +1,5 @@
 // The index API's ray queries.
-#include "bvh/raycast.hpp"
+#include "bvh/query/raycast.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"

@@ -34,9 +34,10 @@ LAYOUTS = {
 MAY_INCLUDE = {
     "geometry": set(),
     "runtime": set(),
+    "batch": {"geometry", "runtime"},
     "bvh": {"geometry", "runtime"},
-    "index": {"bvh", "geometry", "runtime"},
-    "gts": {"index", "bvh", "geometry", "runtime"},
+    "index": {"batch", "bvh", "geometry", "runtime"},
+    "gts": {"index", "batch", "bvh", "geometry", "runtime"},
 }
 
 

@@ -1,7 +1,7 @@
 // The invariants that the traversals rely on.
-#include "bvh/build.hpp"
+#include "bvh/build/arrange.hpp"
 
-#include "bvh/sah.hpp"
+#include "bvh/build/sah.hpp"
 #include "support/harness.hpp"
 #include "support/mesh.hpp"
 

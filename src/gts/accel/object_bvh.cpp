@@ -1,0 +1,138 @@
+#include "gts/accel/object_bvh.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "bvh/kernels.hpp"
+#include "bvh/query/nearest.hpp"
+#include "gts/compat/box_arithmetic.hpp"
+#include "gts/compat/faces.hpp"
+
+namespace gts_bbox {
+namespace {
+
+struct Contender {
+    Slot slot;
+    double distance;  ///< by our kernel
+    double value;     ///< by libgts's function
+};
+
+using Contenders = SmallVector<Contender, 64>;
+
+/// Without a branch.
+template <class Condition>
+void keep_if(Contenders& contenders, Condition condition) {
+    std::size_t kept = 0;
+    for (const Contender& contender : contenders) {
+        const bool is_kept = condition(contender);
+        contenders[kept] = contender;
+        kept += static_cast<std::size_t>(is_kept);
+    }
+    contenders.resize(kept);
+}
+
+/// Keeps those that are candidates in libgts's sense.
+void keep_candidates(const Bvh& bvh, const Point& p, Contenders& contenders) {
+    if (contenders.size() == 1) return;  // no other's upper bound can rule it out
+    const auto bounds_for = [&](const Contender& contender) {
+        const Box3 box = bvh.box(contender.slot);
+        return distance_bounds(box, box, p);
+    };
+    double limit = no_limit;
+    double greatest_lower = 0;
+    for (const Contender& contender : contenders) {
+        const auto [lower, upper] = bounds_for(contender);
+        limit = min(upper[0], limit);
+        greatest_lower = max(lower[0], greatest_lower);
+    }
+    if (greatest_lower <= limit) return;
+    keep_if(contenders,
+            [&](const Contender& contender) { return bounds_for(contender).lower[0] <= limit; });
+}
+
+}  // namespace
+
+std::optional<ObjectBvh> ObjectBvh::of(const FlatTree& tree, Shape shape) {
+    const std::vector<GtsBBox*>& leaves = tree.leaves();
+    Buffer<gpointer> objects(leaves.size());
+    std::ranges::transform(leaves, objects.begin(), &GtsBBox::bounded);
+    if (std::ranges::count(objects, nullptr) != 0) return {};
+
+    ObjectBvh search(tree);
+    search.wirings_.resize(leaves.size());
+    Buffer<Point> corners(leaves.size() * corner_count(shape));
+    std::atomic<bool> all_match = true;
+    const auto add = [&](std::size_t id, const auto& points) {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            corners[id * points.size() + i] = points[i];
+            if (!is_in_range(points[i])) all_match = false;
+        }
+        if (all_match && bounds_of(points) != box_of(leaves[id])) all_match = false;
+    };
+    const GtsSegment* first_edge = static_cast<GtsSegment*>(objects[0]);
+    if (shape == Shape::triangle) {
+        for_each_triangle_in_parallel(objects, [&](std::size_t id, const GtsTriangle* triangle) {
+            add(id, stored_corners(triangle));
+            const std::optional<Wiring> wiring = wiring_of(triangle);
+            if (!wiring) all_match = false;
+            search.wirings_[id] = wiring.value_or(0);
+        });
+        search.classes_.triangle = static_cast<GtsTriangle*>(objects[0])->object.klass;
+        first_edge = &static_cast<GtsTriangle*>(objects[0])->e1->segment;
+    } else {
+        for (std::size_t id = 0; id < objects.size(); ++id) {
+            add(id, ends_of(static_cast<GtsSegment*>(objects[id])));
+        }
+    }
+    if (!all_match) return {};
+    search.classes_.edge = first_edge->object.klass;
+    search.classes_.vertex = first_edge->v1->p.object.klass;
+    search.bvh_ = tree.to_bvh(shape, corners);
+    return search;
+}
+
+[[gnu::flatten]] std::optional<Winner> ObjectBvh::nearest(GtsPoint* point,
+                                                          const KnownDistance& distance,
+                                                          bool needs_box, Slot& hint) const {
+    const Point p = point_of(point);
+    if (!is_in_range(p)) return {};
+    // By no more than this can libgts's value, or either bound of the leaf, fall short of ours.
+    const double slack = 0x1p-43 * max(magnitude(bvh_.bounds), max_norm(p)) + 0x1p-500;
+
+    Contenders contenders;
+    StackObject stack_object(classes_);
+    double least = G_MAXDOUBLE;
+    // libgts overshoots on some obtuse triangles, and a farther object may then win. The search is
+    // repeated until it has covered everything nearer than libgts's best value.
+    for (double needed = 0, covered = -1; covered < needed;) {
+        covered = no_limit;
+        contenders.resize(0);
+        kernels().visit_near(bvh_, p, covered, hint, [&](Slot slot, double to_object) {
+            __builtin_prefetch(&wirings_[bvh_.ids[slot]]);
+            contenders.push_back({slot, to_object, 0});
+            return covered = min(covered, max(to_object + slack, needed) + slack);
+        });
+        keep_if(contenders,
+                [&](const Contender& contender) { return contender.distance <= covered; });
+        hint = contenders[0].slot;
+        keep_candidates(bvh_, p, contenders);
+
+        least = G_MAXDOUBLE;
+        for (Contender& contender : contenders) {
+            const Wiring wiring = wirings_[bvh_.ids[contender.slot]];
+            contender.value = distance.function(
+                point, stack_object.of(bvh_.shape, bvh_.triangle(contender.slot), wiring));
+            least = min(contender.value, least);
+        }
+        if (least == G_MAXDOUBLE) return {};
+        needed = (distance.is_squared ? sqrt(least) : least) + slack;
+    }
+    if (!needs_box) return Winner{least, nullptr};
+    SmallVector<Id, 64> tied;
+    for (const Contender& contender : contenders) {
+        tied.push_back_if(contender.value == least, bvh_.ids[contender.slot]);
+    }
+    return Winner{least, tree_->listed_first({tied.begin(), tied.end()}, p)};
+}
+
+}  // namespace gts_bbox

@@ -1,0 +1,197 @@
+// Distance statistics over the samples of a segment, a triangle, a surface or its boundary.
+#include "gts/accel/parallel_distances.hpp"
+#include "gts/api/point_distance.hpp"
+#include "gts/compat/box_arithmetic.hpp"
+#include "gts/compat/faces.hpp"
+#include "gts/compat/object.hpp"
+#include "gts/compat/range.hpp"
+#include "gts/compat/samples.hpp"
+
+using namespace gts_bbox;
+
+namespace {
+
+/// Bounds the memory of a bulk call, at about 50 bytes a point.
+constexpr std::size_t points_per_batch = std::size_t{1} << 20;
+
+template <class Element>
+struct Part {
+    Element element;
+    double weight;
+    double sample_count;
+};
+
+struct Request {
+    const char* function;
+    GNode* tree;
+    GtsBBoxDistFunc distance;
+    double delta;
+};
+
+/// Sets each part's sample count, and returns their sum; or nothing if that is too many.
+template <class Element>
+std::optional<std::size_t> count_all(std::span<Part<Element>> parts, double delta) {
+    const auto count_with = [&](auto count) {
+        parallel_for(parts.size(), triangles_per_run, {}, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i)
+                parts[i].sample_count = count(parts[i].element);
+        });
+        double sum = 0;
+        for (const auto& part : parts) sum += part.sample_count;
+        return sum;
+    };
+    // Counting exactly takes a step for each row, so a hopeless request is turned down first.
+    if (count_with([&](const Element& e) { return fewest_samples(e, delta); }) > max_samples)
+        return {};
+    const double total = count_with([&](const Element& e) { return count_samples(e, delta); });
+    if (total > max_samples) return {};
+    return static_cast<std::size_t>(total);
+}
+
+/// Calls `consume(value)` with the distance at every sample, in order.
+template <class Element, class Consume>
+void measure_samples(const Request& request, std::span<Part<Element>> parts, std::size_t total,
+                     Consume consume) {
+    const auto for_all_samples = [&](auto visit) {
+        for (const auto& part : parts) for_each_sample(part.element, request.delta, visit);
+    };
+    const ParallelDistances bulk(request.tree, request.distance, total);
+    if (!bulk.is_usable()) {
+        const OwnedPoint sample = new_point();
+        for_all_samples([&](const Point& p) {
+            set_point(sample.get(), p);
+            consume(point_distance(request.tree, sample.get(), request.distance, false).distance);
+        });
+        return;
+    }
+    Buffer<Point> points(std::min(total, points_per_batch));
+    Buffer<double> values(points.size());
+    std::size_t filled = 0;
+    const auto flush = [&] {
+        bulk.measure({points.begin(), filled}, {values.begin(), filled});
+        for (std::size_t i = 0; i < filled; ++i) consume(values[i]);
+        filled = 0;
+    };
+    for_all_samples([&](const Point& p) {
+        if (filled == points.size()) flush();
+        points[filled++] = p;
+    });
+    flush();
+}
+
+/// Calls `consume(range, weight)` for each part in turn. Returns false, after a critical, if there
+/// are too many samples.
+template <class Element, class Consume>
+bool measure_parts(const Request& request, std::span<Part<Element>> parts, Consume consume) {
+    const std::optional<std::size_t> total = count_all(parts, request.delta);
+    if (!total) {
+        g_critical("%s: delta asks for more samples than a GtsRange can count", request.function);
+        return false;
+    }
+    auto part = parts.begin();
+    GtsRange range = empty_range;
+    measure_samples(request, parts, *total, [&](double value) {
+        add_value(range, value);
+        if (range.n < part->sample_count) return;
+        finish(range, range.n);
+        consume(range, part->weight);
+        range = empty_range;
+        ++part;
+    });
+    return true;
+}
+
+template <class Element>
+GtsRange range_over(const Request& request, const Element& element) {
+    Part<Element> part{element, 1, 0};
+    GtsRange result{};
+    measure_parts<Element>(request, {&part, 1},
+                           [&](const GtsRange& range, double) { result = range; });
+    return result;
+}
+
+/// Here the request's delta is a fraction of the tree's diagonal.
+template <class Element>
+GtsRange weighted_range_over(Request request, std::span<Part<Element>> parts) {
+    request.delta *= sqrt(diagonal2(box_at(request.tree)));
+    if (!parts.empty() && !(request.delta > 0)) {
+        g_critical("%s: the box of the tree has no diagonal to take a fraction of",
+                   request.function);
+        return {};
+    }
+    GtsRange result = empty_range;
+    double total_weight = 0;
+    if (!measure_parts(request, parts, [&](const GtsRange& range, double weight) {
+            add_weighted(result, range, weight);
+            total_weight += weight;
+        })) {
+        return {};
+    }
+    finish(result, total_weight);
+    return result;
+}
+
+/// Whether exactly one face, of whichever surface, uses the edge.
+bool is_boundary(const GtsEdge* edge, const GtsTriangle* own_face) {
+    for (const GSList* link = edge->triangles; link != nullptr; link = link->next) {
+        if (link->data != own_face && is_face(static_cast<GtsTriangle*>(link->data))) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+void gts_bb_tree_segment_distance(GNode* tree, GtsSegment* s, GtsBBoxDistFunc distance,
+                                  gdouble delta, GtsRange* range) {
+    g_return_if_fail(tree != NULL);
+    g_return_if_fail(s != NULL);
+    g_return_if_fail(distance != NULL);
+    g_return_if_fail(delta > 0.);
+    g_return_if_fail(range != NULL);
+    *range = range_over({G_STRFUNC, tree, distance, delta}, ends_of(s));
+}
+
+void gts_bb_tree_triangle_distance(GNode* tree, GtsTriangle* t, GtsBBoxDistFunc distance,
+                                   gdouble delta, GtsRange* range) {
+    g_return_if_fail(tree != NULL);
+    g_return_if_fail(t != NULL);
+    g_return_if_fail(distance != NULL);
+    g_return_if_fail(delta > 0.);
+    g_return_if_fail(range != NULL);
+    *range = range_over({G_STRFUNC, tree, distance, delta}, oriented_corners(t));
+}
+
+void gts_bb_tree_surface_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc distance,
+                                  gdouble delta, GtsRange* range) {
+    g_return_if_fail(tree != NULL);
+    g_return_if_fail(s != NULL);
+    g_return_if_fail(delta > 0. && delta < 1.);
+    g_return_if_fail(range != NULL);
+    g_return_if_fail(distance != NULL);
+    const Faces faces(s);
+    Buffer<Part<Triangle>> parts(faces.size());
+    for_each_triangle_in_parallel(faces, [&](std::size_t i, const GtsTriangle* face) {
+        const auto [a, b, c] = stored_corners(face);
+        parts[i] = {oriented_corners(face), norm(cross(b - a, c - a)) / 2, 0};
+    });
+    *range = weighted_range_over<Triangle>({G_STRFUNC, tree, distance, delta}, parts);
+}
+
+void gts_bb_tree_surface_boundary_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc distance,
+                                           gdouble delta, GtsRange* range) {
+    g_return_if_fail(tree != NULL);
+    g_return_if_fail(s != NULL);
+    g_return_if_fail(delta > 0. && delta < 1.);
+    g_return_if_fail(range != NULL);
+    g_return_if_fail(distance != NULL);
+    // A boundary edge has one face, so none is met twice.
+    std::vector<Part<Segment>> parts;
+    for_each_triangle(Faces(s), [&](std::size_t, const GtsTriangle* face) {
+        for (const GtsEdge* edge : {face->e1, face->e2, face->e3}) {
+            if (!is_boundary(edge, face)) continue;
+            const Segment ends = ends_of(&edge->segment);
+            parts.push_back({ends, norm(ends[1] - ends[0]), 0});
+        }
+    });
+    *range = weighted_range_over<Segment>({G_STRFUNC, tree, distance, delta}, parts);
+}
