@@ -18,7 +18,13 @@
 
 #if !defined(GTS_BBOX_STANDALONE) && defined(__has_include)
 #if __has_include(<gts.h>)
+/* Plain GTS 0.7.6 uses this macro, which now makes GLib warn. */
+#include <glib.h>
+#pragma push_macro("G_INLINE_FUNC")
+#undef G_INLINE_FUNC
+#define G_INLINE_FUNC static inline
 #include <gts.h>
+#pragma pop_macro("G_INLINE_FUNC")
 #endif
 #endif
 #ifndef __GTS_H__
@@ -61,6 +67,9 @@ gdouble gts_bbox_diagonal2(GtsBBox* bb);
 
 /* Bounds on the squared distance from `p` to an object that touches all six sides of the box. */
 void gts_bbox_point_distance2(GtsBBox* bb, GtsPoint* p, gdouble* min, gdouble* max);
+
+/* Whether `p` is in the box or on it. C callers get the macro of this name. */
+gboolean(gts_bbox_point_is_inside)(const GtsBBox* bbox, const GtsPoint* p);
 
 /* Whether the ray from `p` toward +x meets the box. */
 gboolean gts_bbox_is_stabbed(GtsBBox* bb, GtsPoint* p);
@@ -117,8 +126,8 @@ void gts_bb_tree_destroy(GNode* tree, gboolean free_leaves);
 
 /* Promises that neither the tree, nor its boxes, nor what they bound will change. Queries on this
  * node then use a faster structure, and give the same results. That belongs to the node's box and
- * is freed with it. Until then the box has a private subclass, and the top 24 bits of its flags are
- * in use. Freezing again does nothing. Not in libgts. */
+ * is freed with it. Until then the box has a private subclass. Freezing again does nothing. Not in
+ * libgts. */
 void gts_bb_tree_freeze(GNode* tree);
 
 /* Takes the promise back, if one was made here or by GTS_BBOX_FREEZE=1. Not in libgts. */
@@ -129,6 +138,22 @@ void gts_bb_tree_thaw(GNode* tree);
  * pass the gts_triangle_vertices() of each face in turn. Not in libgts. */
 GtsBBStatus gts_bb_index_new_surface(GtsSurface* surface, const GtsBBOptions* options,
                                      GtsBBIndex** index, GtsFace*** faces);
+
+/* ---- Surfaces and distances for programs without libgts. Not in libgts. ---- */
+
+/* A surface for this library's functions, not for libgts's. The arrays and the errors are those of
+ * gts_bb_index_new_triangles(). Vertices with equal coordinates become one, and a triangle that
+ * then repeats a vertex is left out. Each face holds its row number in `object.reserved`. */
+GtsBBStatus gts_bb_surface_new(const GtsBBArray* vertices, const GtsBBArray* triangles,
+                               GtsSurface** surface);
+
+/* Frees a surface from gts_bb_surface_new(), with its faces. NULL is ignored. */
+void gts_bb_surface_free(GtsSurface* surface);
+
+/* Callbacks that give the distance from `p` to a GtsTriangle or a GtsSegment. They take the same
+ * fast paths as libgts's own, and are right on obtuse triangles too. */
+gdouble gts_bb_point_triangle_distance(GtsPoint* p, gpointer triangle);
+gdouble gts_bb_point_segment_distance(GtsPoint* p, gpointer segment);
 
 /* ---- Overlap ---- */
 
@@ -163,8 +188,9 @@ GtsPoint* gts_bb_tree_point_closest(GNode* tree, GtsPoint* p, GtsBBoxClosestFunc
 
 /* ---- Sampled distances ----
  * These fill `range` with the statistics of gts_bb_tree_point_distance() over regular samples. With
- * one of libgts's gts_point_{triangle,segment}_distance{,2} and enough samples they use all allowed
- * cores. Asking for more samples than `range->n` holds logs a critical and zeroes the range. */
+ * one of libgts's gts_point_{triangle,segment}_distance{,2}, or of the two above, and enough
+ * samples they use all allowed cores. Asking for more samples than `range->n` holds logs a critical
+ * and zeroes the range. */
 
 /* Samples are at most `delta` apart; delta > 0. */
 void gts_bb_tree_segment_distance(GNode* tree, GtsSegment* s, GtsBBoxDistFunc distance,
@@ -179,6 +205,12 @@ void gts_bb_tree_surface_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc di
                                   gdouble delta, GtsRange* range);
 void gts_bb_tree_surface_boundary_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc distance,
                                            gdouble delta, GtsRange* range);
+
+/* Both of those, from `s1` to the faces and to the boundary of `s2`. If `s2` has none of either,
+ * that range is zeroed, apart from its mean and stddev. The distance functions are libgts's if it
+ * is in the process, and otherwise the two above. */
+void gts_surface_distance(GtsSurface* s1, GtsSurface* s2, gdouble delta, GtsRange* face_range,
+                          GtsRange* boundary_range);
 
 /* ---- Drawing, in Geomview's OOGL format. Numbers have a decimal point in any locale. ---- */
 

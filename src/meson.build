@@ -9,25 +9,27 @@ endif
 
 library_args = exact_math_args + [
   '-fno-semantic-interposition',
+  '-fno-lto',
   '-DGTS_BBOX_STANDALONE',
   '-DG_LOG_DOMAIN="Gts"',
-  '-DGTS_BBOX_VERSION="@0@"'.format(meson.project_version()),
+  '-DGTS_BBOX_VERSION_STRING="@0@"'.format(meson.project_version()),
 ]
+library_args += cpp.get_supported_arguments('-fno-gnu-unique')
 private_include = [public_include, include_directories('.')]
 library_deps = [dependency('threads'), cpp.find_library('dl', required: false), glib]
 
 sources = files(
+  'batch/spatial_order.cpp',
   'bvh/build/arrange.cpp',
+  'bvh/build/moments.cpp',
+  'bvh/build/sah.cpp',
+  'bvh/kernels.cpp',
   'bvh/query/distance_stats.cpp',
   'bvh/query/hausdorff.cpp',
-  'bvh/kernels.cpp',
-  'bvh/build/moments.cpp',
   'bvh/query/nearest.cpp',
   'bvh/query/overlap.cpp',
   'bvh/query/raycast.cpp',
-  'bvh/build/sah.cpp',
   'bvh/query/solid.cpp',
-  'batch/spatial_order.cpp',
   'geometry/exact.cpp',
   'geometry/intersect.cpp',
   'geometry/predicates.cpp',
@@ -36,6 +38,7 @@ sources = files(
   'index/batch.cpp',
   'index/error.cpp',
   'index/index.cpp',
+  'index/input.cpp',
   'index/mesh_queries.cpp',
   'index/overlap_queries.cpp',
   'index/point_queries.cpp',
@@ -43,28 +46,34 @@ sources = files(
   'runtime/buffer.cpp',
   'runtime/parallel.cpp',
   'runtime/settings.cpp',
+  'topology/edges.cpp',
+  'topology/merge.cpp',
 )
 if glib.found()
   sources += files(
-    'gts/api/box.cpp',
-    'gts/api/box_triangle.cpp',
-    'gts/accel/parallel_distances.cpp',
-    'gts/accel/packed_candidates.cpp',
-    'gts/compat/candidate_walk.cpp',
-    'gts/api/draw.cpp',
+    'gts/accel/box_bvh.cpp',
+    'gts/accel/distance_target.cpp',
     'gts/accel/flat_tree.cpp',
     'gts/accel/frozen.cpp',
-    'gts/api/intersection.cpp',
-    'gts/compat/libgts.cpp',
-    'gts/api/point_distance.cpp',
-    'gts/compat/object.cpp',
     'gts/accel/object_bvh.cpp',
+    'gts/accel/packed_candidates.cpp',
+    'gts/api/array_surface.cpp',
+    'gts/api/box.cpp',
+    'gts/api/box_triangle.cpp',
+    'gts/api/draw.cpp',
+    'gts/api/intersection.cpp',
+    'gts/api/object_distance.cpp',
     'gts/api/overlap.cpp',
-    'gts/accel/box_bvh.cpp',
+    'gts/api/point_distance.cpp',
     'gts/api/sampled_distance.cpp',
     'gts/api/surface_index.cpp',
     'gts/api/traverse.cpp',
     'gts/api/tree.cpp',
+    'gts/compat/candidate_walk.cpp',
+    'gts/compat/debug_line.cpp',
+    'gts/compat/faces.cpp',
+    'gts/compat/libgts.cpp',
+    'gts/compat/object.cpp',
   )
 endif
 
@@ -75,9 +84,6 @@ common = {
   'override_options': ['cpp_std=c++20'],
   'pic': true,
 }
-shared_code = static_library('common', sources, cpp_args: library_args, kwargs: common)
-objects = [shared_code.extract_all_objects(recursive: false)]
-
 kernel_args = library_args
 if get_option('b_sanitize').contains('address')
   # These checks pin every SIMD temporary in memory. Accesses to real arrays are still checked.
@@ -86,34 +92,55 @@ if get_option('b_sanitize').contains('address')
     '-fno-sanitize=null,alignment,pointer-overflow,object-size',
   ]
 endif
-# AVX2 is linked last: of an inline function that both sides emit, the linker keeps the first copy.
-instruction_sets = [['baseline', []]]
+
+# Merges a library into one object, in which only the named symbols are global. Its inline functions
+# and templates are then its own, and the linker cannot exchange them for anyone else's. That takes
+# machine code, which is why link-time optimisation is off.
+objcopy = find_program('objcopy')
+merge = cpp.cmd_array() + ['-r', '-nostdlib', '-Wl,--whole-archive', '@INPUT@', '-o', '@OUTPUT@']
+seal = [objcopy, '--remove-section=.group', '--wildcard', '@INPUT@', '@OUTPUT@']
+
+instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += [['avx2', ['-mavx2']]]
+  instruction_sets += {'avx2': ['-mavx2']}
 endif
-foreach isa : instruction_sets
-  kernel_code = static_library(
-    isa[0],
+kernel_objects = []
+foreach isa, isa_args : instruction_sets
+  code = static_library(
+    isa,
     'bvh/kernels/table.cpp',
-    cpp_args: kernel_args + isa[1] + ['-DGTS_BBOX_ISA=' + isa[0]],
+    cpp_args: kernel_args + isa_args + ['-DGTS_BBOX_ISA=' + isa],
     kwargs: common,
   )
-  objects += kernel_code.extract_all_objects(recursive: false)
+  kernel_objects += custom_target(
+    input: custom_target(input: code, output: isa + '-merged.o', command: merge),
+    output: isa + '.o',
+    command: seal + ['--keep-global-symbol=_ZN8gts_bbox*5tableE'],
+  )
 endforeach
+internal_lib = static_library('internal', sources, kernel_objects, cpp_args: library_args, kwargs: common)
 
 # Boxes point into our code through their class, so the library must never be unloaded.
 shared = {
-  'objects': objects,
+  'link_whole': internal_lib,
   'dependencies': library_deps,
   'link_language': 'cpp',
   'link_args': [
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
     '-Wl,-Bsymbolic-functions',
+    # Callbacks are known by address, which must be the one that a non-PIE program sees.
+    '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance',
     '-Wl,-z,nodelete',
   ],
   'link_depends': files('exports.map'),
 }
 if not get_option('python')
   shared_lib = shared_library('gts-bbox', version: meson.project_version(), install: true, kwargs: shared)
-  static_lib = static_library('gts-bbox', objects: objects, link_language: 'cpp', install: true)
+  # One member, so that a program gets all of the module from here and none from libgts.a.
+  whole = custom_target(
+    input: custom_target(input: internal_lib, output: 'merged.o', command: merge),
+    output: 'gts-bbox.o',
+    command: seal + ['--keep-global-symbol=gts_*'],
+  )
+  static_library('gts-bbox', whole, link_language: 'cpp', install: true)
 endif

@@ -23,7 +23,10 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 def repository(tmp_path_factory):
     """A git repository of the working tree as it is now."""
     copy = tmp_path_factory.mktemp("source") / "gts-bbox"
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", "build", "build-*"))
+    outputs = shutil.ignore_patterns(".git", "build", "build-*")
+    shutil.copytree(
+        ROOT, copy, ignore=lambda at, names: outputs(at, names) if at == str(ROOT) else []
+    )
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for command in (["init", "-b", "main"], ["add", "."], [*identity, "commit", "-m", "Snapshot"]):
         run("git", *command, cwd=copy)

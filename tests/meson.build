@@ -5,7 +5,7 @@ meshes = declare_dependency(
   compile_args: test_args,
   link_with: static_library('meshes', 'support/mesh.cpp', cpp_args: test_args, include_directories: test_include),
 )
-internals = declare_dependency(link_with: static_lib, dependencies: library_deps)
+internals = declare_dependency(link_with: internal_lib, dependencies: library_deps)
 
 if glib.found()
   gts = dependency('gts')
@@ -108,7 +108,7 @@ foreach name, program : programs
       env: settings,
       depends: shared_lib,
       suite: 'native',
-      timeout: 0,
+      timeout: 900,
     )
   endforeach
 endforeach

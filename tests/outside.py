@@ -1,10 +1,14 @@
 """Building and running programs against the installed library."""
 
 import os
+import re
 import shlex
 import shutil
+import struct
 import subprocess
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -30,6 +34,33 @@ def run(*command, env=None, status=0, timeout=600, **keywords):
 
 def pkg_config(*arguments, **keywords):
     return shlex.split(run("pkg-config", *arguments, **keywords).stdout)
+
+
+def needs(*programs):
+    missing = [name for name in programs if not shutil.which(name)]
+    return pytest.mark.skipif(bool(missing), reason=f"not installed: {', '.join(missing)}")
+
+
+def takeover_line(reaches_us=True):
+    calls = "and its own calls reach gts-bbox" if reaches_us else "but its own calls stay inside it"
+    return rf"gts-bbox \d+\.\d+\.\d+: instruction set (?:avx2|baseline), libgts found, {calls}\n"
+
+
+def make_symbolic_libgts(folder):
+    """A copy of libgts that binds its own calls, as if linked with Ubuntu's -Bsymbolic-functions."""
+    original = Path(*pkg_config("--variable=libdir", "gts")) / "libgts-0.7.so.5"
+    listing = run("readelf", "--dynamic", original).stdout
+    offset, count = re.search(r"offset (\w+) contains (\d+)", listing).groups()
+    image = bytearray(original.read_bytes())
+    # The last entry ends the list, and spare ones follow it.
+    dt_symbolic = 16
+    struct.pack_into("qq", image, int(offset, 16) + 16 * (int(count) - 1), dt_symbolic, 0)
+    (Path(folder) / original.name).write_bytes(image)
+
+
+def system_libgts_is_symbolic():
+    libgts = Path(*pkg_config("--variable=libdir", "gts")) / "libgts.so"
+    return "gts_bb_tree_new" not in run("readelf", "--wide", "--relocs", libgts).stdout
 
 
 def has_gerris():

@@ -30,6 +30,16 @@
 extern "C" {
 #endif
 
+/* The version of these headers. gts_bb_version() gives that of the library in use. */
+#define GTS_BBOX_MAJOR_VERSION 1
+#define GTS_BBOX_MINOR_VERSION 1
+#define GTS_BBOX_MICRO_VERSION 0
+
+/* Whether the headers are of that version or a later one. */
+#define GTS_BBOX_CHECK_VERSION(major, minor, micro)                                               \
+    (GTS_BBOX_MAJOR_VERSION * 1000000 + GTS_BBOX_MINOR_VERSION * 1000 + GTS_BBOX_MICRO_VERSION >= \
+     (major)*1000000 + (minor)*1000 + (micro))
+
 /* Limits. An index also takes at most 2^32 - 1 vertices. */
 #define GTS_BB_MAX_PRIMITIVES 500000000
 #define GTS_BB_MAX_COORDINATE 1e100
@@ -196,15 +206,9 @@ typedef struct GtsBBRays {
     int32_t form; /* a GtsBBRayForm */
 } GtsBBRays;
 
-static inline GtsBBRays gts_bb_rays(GtsBBArray origins, GtsBBArray directions) {
-    const GtsBBRays rays = {origins, directions, 0, HUGE_VAL, GTS_BB_DIRECTIONS};
-    return rays;
-}
-
-static inline GtsBBRays gts_bb_segments(GtsBBArray starts, GtsBBArray ends) {
-    const GtsBBRays rays = {starts, ends, 0, 1, GTS_BB_END_POINTS};
-    return rays;
-}
+/* Rays with t from 0 up, and segments with t from 0 to 1. */
+GtsBBRays gts_bb_rays(GtsBBArray origins, GtsBBArray directions);
+GtsBBRays gts_bb_segments(GtsBBArray starts, GtsBBArray ends);
 
 /* The hit of least t. t[n], ids[n], barycentric[3 n]. */
 GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* rays,

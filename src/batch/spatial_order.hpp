@@ -2,6 +2,8 @@
 // and each answer is a good first guess for the next.
 #pragma once
 
+#include <cstdint>
+
 #include "geometry/vec.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/parallel.hpp"

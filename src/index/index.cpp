@@ -7,33 +7,11 @@
 #include "bvh/build/sah.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
+#include "index/input.hpp"
 
 using namespace gts_bbox;
 
 namespace {
-
-const char* plural(Shape shape) {
-    constexpr std::array names{"points", "segments", "triangles", "boxes"};
-    return names[static_cast<std::size_t>(shape)];
-}
-
-const char* rows_name(Shape shape) {
-    return shape == Shape::point || shape == Shape::box ? plural(shape) : "vertices";
-}
-
-PointRows rows_of(Shape shape, const GtsBBArray* coordinates) {
-    return (shape == Shape::box ? box_rows : point_rows)(coordinates, rows_name(shape));
-}
-
-[[noreturn]] void reject_coordinates(const Point& p, const char* name, std::size_t row) {
-    const double bad = *std::ranges::find_if_not(p, [](double x) { return is_in_range(x); });
-    if (std::isfinite(bad)) {
-        fail(GTS_BB_ERROR_GEOMETRY, "%s[%zu] has the coordinate %g, beyond the limit of %g", name,
-             row, bad, max_coordinate);
-    }
-    fail(GTS_BB_ERROR_GEOMETRY, "%s[%zu] has a coordinate that is %s", name, row,
-         std::isnan(bad) ? "NaN" : "infinite");
-}
 
 GtsBBStatus create(const char* name, Shape shape, const GtsBBArray* coordinates,
                    const GtsBBArray* elements, const GtsBBOptions* options, GtsBBIndex** index) {
@@ -47,33 +25,16 @@ GtsBBStatus create(const char* name, Shape shape, const GtsBBArray* coordinates,
 }  // namespace
 
 GtsBBIndex::GtsBBIndex(Shape shape, const GtsBBArray* coordinates, const GtsBBArray* elements) {
-    const PointRows rows = rows_of(shape, coordinates);
+    const auto [rows, count, indices] = Input(shape, coordinates, elements);
     const std::size_t corners = corner_count(shape);
     bvh_.shape = shape;
     row_count_ = rows.count;
-
-    std::size_t count = 0;
-    Buffer<std::uint32_t> indices;
-    if (elements == nullptr) {
-        const std::size_t rows_each = shape == Shape::box ? 1 : corners;
-        count = rows.count / rows_each;
-        check_primitive_count(count, plural(shape));
-        if (rows.count % rows_each != 0) {
-            fail(GTS_BB_ERROR_ARGUMENT, "%zu vertices do not make whole %s", rows.count,
-                 plural(shape));
-        }
-    } else {
-        if (rows.count > UINT32_MAX) {
-            fail(GTS_BB_ERROR_LIMIT, "%zu vertices are more than the limit of %u", rows.count,
-                 UINT32_MAX);
-        }
-        count = elements->count;
-        indices = read_indices(*elements, corners, rows.count, plural(shape));
+    if (elements != nullptr) {
         is_used_.resize(rows.count);
         for (const std::uint32_t vertex : indices) is_used_[vertex] = true;
         if (std::find(is_used_.begin(), is_used_.end(), false) == is_used_.end()) is_used_.clear();
     }
-    const Box3 bounds = checked_bounds(rows);
+    const Box3 bounds = bounds_in_use(rows);
     if (count == 0) return;
 
     bvh_ = arrange_by_area(shape, count, rows.points, indices.begin(), bounds);
@@ -89,35 +50,21 @@ GtsBBIndex::GtsBBIndex(Shape shape, const GtsBBArray* coordinates, const GtsBBAr
     fit(bvh_, rows.points, slot_vertices_.begin(), bounds);
 }
 
-Box3 GtsBBIndex::checked_bounds(const PointRows& rows) const {
-    const auto checked = [&](std::size_t i, std::size_t row) {
-        const Point p = rows.points[i];
-        if (!is_in_range(p)) reject_coordinates(rows.points[i], rows_name(bvh_.shape), row);
-        return p;
-    };
+Box3 GtsBBIndex::bounds_in_use(const PointRows& rows) const {
     Box3 bounds = Box3::empty();
-    for (std::size_t row = 0; row < rows.count; ++row) {
-        if (bvh_.shape == Shape::box) {
-            const Box3 box{checked(2 * row, row), checked(2 * row + 1, row)};
-            if (!box.is_ordered()) {
-                fail(GTS_BB_ERROR_GEOMETRY, "boxes[%zu] has its low corner above its high one",
-                     row);
-            }
-            bounds.widen(box);
-        } else if (const Point p = checked(row, row); is_used_.empty() || is_used_[row]) {
-            bounds.widen(p);
-        }
+    for (std::size_t i = 0; i < rows.count * (rows.points.is_paired ? 2 : 1); ++i) {
+        if (is_used_.empty() || is_used_[i]) bounds.widen(rows.points[i]);
     }
     return bounds;
 }
 
 void GtsBBIndex::refit(const GtsBBArray* coordinates) {
-    const PointRows rows = rows_of(bvh_.shape, coordinates);
+    const PointRows rows = checked_coordinates(bvh_.shape, coordinates);
     if (rows.count != row_count_) {
         fail(GTS_BB_ERROR_ARGUMENT, "there are %zu %s, but the index was built from %zu",
              rows.count, rows_name(bvh_.shape), row_count_);
     }
-    fit(bvh_, rows.points, slot_vertices_.begin(), checked_bounds(rows));
+    fit(bvh_, rows.points, slot_vertices_.begin(), bounds_in_use(rows));
     has_solid_ = false;
     solid_.reset();
 }
@@ -145,7 +92,7 @@ std::size_t GtsBBIndex::bytes() const {
 }
 
 const char* gts_bb_version(void) {
-    return GTS_BBOX_VERSION;
+    return GTS_BBOX_VERSION_STRING;
 }
 
 GtsBBStatus gts_bb_index_new_triangles(const GtsBBArray* vertices, const GtsBBArray* triangles,

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    [[nodiscard]] gts_bbox::Box3 checked_bounds(const gts_bbox::PointRows& rows) const;
+    [[nodiscard]] gts_bbox::Box3 bounds_in_use(const gts_bbox::PointRows& rows) const;
 
     gts_bbox::Bvh bvh_;
     std::size_t row_count_ = 0;

@@ -108,3 +108,11 @@ GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays
             });
     });
 }
+
+GtsBBRays gts_bb_rays(GtsBBArray origins, GtsBBArray directions) {
+    return {origins, directions, 0, no_limit, GTS_BB_DIRECTIONS};
+}
+
+GtsBBRays gts_bb_segments(GtsBBArray starts, GtsBBArray ends) {
+    return {starts, ends, 0, 1, GTS_BB_END_POINTS};
+}

@@ -1,4 +1,4 @@
-python = import('python').find_installation(pure: false)
+python = import('python').find_installation()
 python.install_sources(
   'gts_bbox/__init__.py',
   'gts_bbox/_arrays.py',
@@ -7,6 +7,7 @@ python.install_sources(
   'gts_bbox/_library.py',
   'gts_bbox/_results.py',
   'gts_bbox/py.typed',
+  pure: false,
   subdir: 'gts_bbox',
 )
 
@@ -14,6 +15,6 @@ python.install_sources(
 shared_module(
   'gts-bbox',
   install: true,
-  install_dir: python.get_install_dir() / 'gts_bbox',
+  install_dir: python.get_install_dir(pure: false) / 'gts_bbox',
   kwargs: shared,
 )

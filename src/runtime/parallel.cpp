@@ -21,13 +21,21 @@ public:
         : count_(count), task_(task) {}
 
     void drain() {
+        for (std::size_t i = next_++; i < count_; i = next_++) task_(i);
+    }
+
+    /// Only helpers catch. On the calling thread, what unwinds may be a cancellation of that
+    /// thread.
+    void drain_as_helper() {
         try {
-            for (std::size_t i = next_++; i < count_; i = next_++) task_(i);
+            drain();
         } catch (...) {
-            next_ = count_;
+            close();
             if (!has_failed_.exchange(true)) failure_ = std::current_exception();
         }
     }
+
+    void close() { next_ = count_; }
 
     void rethrow_failure() const {
         if (failure_) std::rethrow_exception(failure_);
@@ -44,7 +52,7 @@ private:
 /// Threads that drain a queue, and are joined on destruction.
 class Helpers {
 public:
-    Helpers(std::size_t wanted, TaskQueue& queue) {
+    Helpers(std::size_t wanted, TaskQueue& queue) : queue_(queue) {
         // The caller must not be cancelled while others work on its stack.
         pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
         // They inherit a mask that leaves the host program's signals to its own threads.
@@ -61,16 +69,18 @@ public:
     Helpers(const Helpers&) = delete;
     Helpers& operator=(const Helpers&) = delete;
     ~Helpers() {
+        queue_.close();
         for (std::size_t i = 0; i < count_; ++i) pthread_join(threads_[i], nullptr);
         pthread_setcancelstate(cancel_state_, nullptr);
     }
 
 private:
     static void* run(void* queue) {
-        static_cast<TaskQueue*>(queue)->drain();
+        static_cast<TaskQueue*>(queue)->drain_as_helper();
         return nullptr;
     }
 
+    TaskQueue& queue_;
     std::array<pthread_t, max_threads> threads_{};
     std::size_t count_ = 0;
     int cancel_state_ = 0;

@@ -28,6 +28,6 @@ executable(
   'main.cpp',
   cpp_args: peer_args,
   dependencies: [dependency('benchmark'), two_libraries],
-  link_with: [peer_libraries, static_lib],
+  link_with: [peer_libraries, internal_lib],
 )
 executable('growth', 'growth.cpp', dependencies: [two_libraries, internals])

@@ -34,10 +34,11 @@ LAYOUTS = {
 MAY_INCLUDE = {
     "geometry": set(),
     "runtime": set(),
+    "topology": {"geometry", "runtime"},
     "batch": {"geometry", "runtime"},
-    "bvh": {"geometry", "runtime"},
-    "index": {"batch", "bvh", "geometry", "runtime"},
-    "gts": {"index", "batch", "bvh", "geometry", "runtime"},
+    "bvh": {"topology", "geometry", "runtime"},
+    "index": {"batch", "topology", "bvh", "geometry", "runtime"},
+    "gts": {"index", "batch", "topology", "bvh", "geometry", "runtime"},
 }
 
 
@@ -54,6 +55,27 @@ MAY_INCLUDE = {
 def test_the_header_compiles_cleanly(compiler, lines):
     run(*compiler.split(), *STRICT, "-fsyntax-only", *pkg_config("--cflags", "gts-bbox"), "-",
         input=lines + USES_THE_MACROS)
+
+
+def test_a_gts_h_that_uses_deprecated_glib_macros_draws_no_warning():
+    Path("gts.h").write_text("#include <glib.h>\nG_INLINE_FUNC int old(void) { return 0; }\n")
+    run("cc", "-xc", *STRICT, "-fsyntax-only", "-I.", *pkg_config("--cflags", "gts-bbox"), "-",
+        input="#include <gts-bbox.h>\nint uses(void) { return old(); }")
+
+
+def test_the_version_macros():
+    [version] = pkg_config("--modversion", "gts-bbox")
+    major, minor, micro = map(int, version.split("."))
+    Path("version.c").write_text(f"""#include <gts-bbox/index.h>
+        #include <stdio.h>
+        #if !GTS_BBOX_CHECK_VERSION({major}, {minor}, {micro}) || !GTS_BBOX_CHECK_VERSION(1, 0, 9)
+        #error too old
+        #elif GTS_BBOX_CHECK_VERSION({major}, {minor}, {micro + 1})
+        #error too new
+        #endif
+        int main(void) {{ return puts(gts_bb_version()) < 0; }}
+    """)
+    assert run(compile_c("version.c", "gts-bbox")).stdout.strip() == version
 
 
 def test_the_index_header_needs_no_glib():

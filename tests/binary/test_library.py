@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from outside import BUILD, LIBRARY, ROOT, pkg_config, run
+from outside import BUILD, LIBRARY, PREFIX, ROOT, pkg_config, run
 
 EXPORTS = set((Path(__file__).parent / "exports.txt").read_text().split())
 
@@ -22,14 +22,14 @@ def test_exports_are_exactly_these_and_unversioned():
 def test_the_headers_declare_what_is_exported():
     headers = [ROOT / "include/gts-bbox.h", ROOT / "include/gts-bbox/index.h"]
     text = "".join(header.read_text() for header in headers)
-    assert set(re.findall(r"^(?!static)\w[\w *]* (gts_\w+)\(", text, re.M)) == EXPORTS
+    assert set(re.findall(r"^(?!static)\w[\w *]*[ (](gts_\w+)\)?\(", text, re.M)) == EXPORTS
 
 
-def test_of_libgts_names_it_has_the_whole_module_and_no_others():
+def test_of_libgts_names_it_has_the_whole_module_and_one_more():
     libgts = exports_of(Path(*pkg_config("--variable=libdir", "gts")) / "libgts.so")
     module = {name for name in libgts if name.startswith("gts_bb")}
     assert len(module) == 30
-    assert EXPORTS & libgts == module
+    assert EXPORTS & libgts == module | {"gts_surface_distance"}
 
 
 def test_soname_and_needed_libraries():
@@ -50,11 +50,16 @@ def test_nothing_runs_at_load_or_exit():
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="AVX2 is an x86-64 extension")
 def test_avx2_code_shares_no_function_with_baseline_code():
-    [unit] = (BUILD / "src/libavx2.a.p").glob("*.o")
-    symbols = run("nm", "--demangle", "--extern-only", "--defined-only", unit).stdout
-    functions = [line for line in symbols.splitlines() if line.split()[1] in "TW"]
-    assert functions
-    assert [line for line in functions if "avx2::" not in line] == []
+    symbols = run("nm", "--demangle", "--extern-only", "--defined-only", BUILD / "src/avx2.o").stdout
+    assert [line.split()[-1] for line in symbols.splitlines()] == ["gts_bbox::avx2::table"]
+    assert ".group" not in run("readelf", "--sections", BUILD / "src/avx2.o").stdout
+
+
+def test_the_archive_is_one_member_with_only_the_public_names():
+    archive = PREFIX / "lib/libgts-bbox.a"
+    assert len(run("ar", "t", archive).stdout.split()) == 1
+    symbols = run("nm", "--extern-only", "--defined-only", "--just-symbols", archive).stdout
+    assert set(symbols.split()) == EXPORTS
 
 
 def test_each_instruction_set_gives_the_same_results():

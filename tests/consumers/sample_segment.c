@@ -1,11 +1,10 @@
 /* Samples one segment against a small tree, so that only the bulk path has cause to start threads.
- * With OWN_DISTANCE, the program has its own function under the name of libgts's. */
+ * With OURS, it passes the distance function of gts-bbox. */
 #include "surface_file.h"
 
-#ifdef OWN_DISTANCE
-gdouble gts_point_triangle_distance(GtsPoint* p, GtsTriangle* t) {
-    return 1 / (1 + gts_point_triangle_distance2(p, t));
-}
+#ifdef OURS
+#include <gts-bbox.h>
+#define gts_point_triangle_distance gts_bb_point_triangle_distance
 #endif
 
 int main(void) {

@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from outside import EXAMPLES, LIBRARY, compile_c, has_gerris, pkg_config, run
+from outside import EXAMPLES, LIBRARY, compile_c, has_gerris, needs, pkg_config, run, takeover_line
 
 HERE = Path(__file__).parent
-TAKEOVER = r"gts-bbox \d+\.\d+\.\d+: instruction set (avx2|baseline), libgts found\n"
 
+pytestmark = pytest.mark.usefixtures("is_symbolic")
 needs_two_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
 
 
@@ -26,10 +26,11 @@ def tools(tmp_path_factory):
 
 
 @pytest.fixture(params=["preloaded", "relinked", "frozen"])
-def take_over(request):
+def take_over(request, is_symbolic):
     """Runs an installed program on our library, and returns what it prints."""
 
     def run_on_ours(program, *arguments, **keywords):
+        name = str(program)
         env = {"G_MESSAGES_DEBUG": "all", "GTS_BBOX_FREEZE": int(request.param == "frozen")}
         if request.param == "relinked":
             program = shutil.copy(shutil.which(program), "./relinked")
@@ -37,8 +38,8 @@ def take_over(request):
         else:
             env["LD_PRELOAD"] = LIBRARY
         result = run(program, *arguments, env=env, **keywords)
-        errors, announcements = re.subn(TAKEOVER, "", result.stderr)
-        assert announcements == 1
+        errors, announcements = re.subn(takeover_line(not is_symbolic), "", result.stderr)
+        assert announcements == 1 or (is_symbolic and "gtscheck" in name)
         return result.stdout, errors
 
     return run_on_ours
@@ -79,17 +80,38 @@ def test_boolean(take_over):
 
 
 @pytest.mark.parametrize("source", [EXAMPLES / "compare.c", HERE / "boolean.c"])
-def test_relinking_by_pkg_config_needs_no_source_change(source, tools):
+def test_relinking_by_pkg_config_needs_no_source_change(source, tools, is_symbolic):
     arguments = [tools / "a.gts", tools / "b.gts"]
     stock = run(compile_c(source, "gts"), *arguments)
     ours = run(compile_c(source, "gts-bbox", "gts"), *arguments, env={"G_MESSAGES_DEBUG": "all"})
-    assert re.fullmatch(TAKEOVER, ours.stderr)
+    assert re.fullmatch(takeover_line(not is_symbolic), ours.stderr)
     assert ours.stdout.splitlines()[0] == stock.stdout.splitlines()[0]
 
 
-def test_nothing_is_printed_unless_asked_for():
+@pytest.mark.parametrize(
+    "domains, is_printed",
+    [("", False), ("Gtk", False), ("Gtsx small", False), ("Gtk Gts", True), ("Gtk,all", True)],
+)
+def test_the_debug_line_comes_only_when_its_domain_is_listed(domains, is_printed):
     program = compile_c(HERE / "sample_segment.c", "gts-bbox", "gts")
-    assert run(program, env={"G_MESSAGES_DEBUG": ""}).stderr == ""
+    assert (run(program, env={"G_MESSAGES_DEBUG": domains}).stderr != "") == is_printed
+
+
+def test_boxes_made_inside_libgts_have_the_one_class():
+    assert run(compile_c(HERE / "one_class.c", "gts-bbox", "gts")).stdout == "1 1\n"
+
+
+def test_a_plugin_and_a_thread_both_ask_for_the_class_first():
+    source = HERE / "class_in_plugin.c"
+    compile_c(source, "gts-bbox", "gts", flags=["-shared", "-fPIC", "-DPLUGIN"], name="plugin.so")
+    program = compile_c(source, "gts-bbox", "gts", flags=["-pthread", "-rdynamic"])
+    assert run(program, timeout=20, env={"G_MESSAGES_DEBUG": "all"}).stdout == "same 1\n"
+
+
+@needs("valgrind")
+def test_hand_made_nodes_need_no_header():
+    program = compile_c(HERE / "hand_made.c", "gts-bbox")
+    assert run("valgrind", "--error-exitcode=9", program).stdout == "2 overlap\n"
 
 
 @needs_two_cpus
@@ -100,18 +122,38 @@ def test_gtscompare_takes_the_threaded_path(tools):
 
 
 @needs_two_cpus
-@pytest.mark.parametrize(
-    "flags, is_recognised",
-    [([], True), (["-fno-pie", "-no-pie"], True), (["-DOWN_DISTANCE"], False)],
-)
-def test_only_libgts_own_distance_is_recognised(tools, flags, is_recognised):
-    program = compile_c(HERE / "sample_segment.c", "gts", flags=flags)
-    assert starts_threads(tools, program) == is_recognised
+@pytest.mark.parametrize("flags", [[], ["-fno-pie", "-no-pie"]])
+def test_libgts_own_distance_is_recognised(tools, flags):
+    assert starts_threads(tools, compile_c(HERE / "sample_segment.c", "gts", flags=flags))
+
+
+@needs_two_cpus
+@pytest.mark.parametrize("flags", [[], ["-fno-pie", "-no-pie"]])
+def test_our_own_distance_is_recognised(tools, flags):
+    program = compile_c(HERE / "sample_segment.c", "gts-bbox", "gts", flags=["-DOURS", *flags])
+    assert starts_threads(tools, program)
+
+
+@needs_two_cpus
+@pytest.mark.parametrize("place", ["program", "library"])
+@pytest.mark.parametrize("name", ["triangle_distance", "triangle_distance2", "segment_distance2"])
+def test_a_replaced_distance_stays_on_the_calling_thread(tools, name, place):
+    Path("own.c").write_text(
+        f"double gts_point_{name}(void* p, void* object) {{ return p != object ? 4 : 0; }}\n"
+    )
+    own = ["own.c"]
+    if place == "library":
+        run("cc", "-shared", "-fPIC", "own.c", "-o", "own.so")
+        own = ["-Wl,--no-as-needed", "./own.so"]
+    assert not starts_threads(tools, compile_c(HERE / "sample_segment.c", "gts", flags=own))
 
 
 @needs_two_cpus
 def test_libgts_arrives_later_through_python(tools):
-    assert starts_threads(tools, sys.executable, HERE / "late_libgts.py")
+    """An extension module brings it in late, and with RTLD_LOCAL."""
+    module = compile_c(HERE / "inside_libgts.c", "gts", flags=["-shared", "-fPIC"])
+    script = f"import ctypes; ctypes.CDLL('{module}').main()"
+    assert starts_threads(tools, sys.executable, "-c", script)
 
 
 def test_a_static_libgts_is_found():
@@ -119,7 +161,7 @@ def test_a_static_libgts_is_found():
     run("cc", f"-I{EXAMPLES}", source, *pkg_config("--cflags", "--libs", "gts-bbox"),
         *pkg_config("--libs-only-L", "gts"), "-l:libgts.a", "-lglib-2.0", "-lm", "-o", "static")
     result = run("./static", env={"G_MESSAGES_DEBUG": "all"})
-    assert re.fullmatch(TAKEOVER, result.stderr)
+    assert re.fullmatch(takeover_line(), result.stderr)
     assert result.stdout == run(compile_c(source, "gts")).stdout
 
 
@@ -133,6 +175,7 @@ def test_gerris(tools, take_over):
     assert take_over(*command)[0] == stock
 
 
+@needs("anytooff")
 def test_geomview_loads_the_tree(tools):
     program = compile_c(EXAMPLES / "draw_tree.c", "gts-bbox", "gts")
     converted = run("anytooff", input=run(program, tools / "a.gts").stdout).stdout

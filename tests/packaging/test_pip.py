@@ -2,7 +2,10 @@
 
 import sys
 
+import pytest
 from outside import run
+
+pytest.importorskip("mesonpy")
 
 QUERY = """
 import gts_bbox

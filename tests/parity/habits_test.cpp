@@ -326,5 +326,45 @@ TEST_F(Habits, DeepTreesKeepTheirShape) {
     });
 }
 
+TEST_F(Habits, ATreeHangsUnderNodesThatHoldNoBoxes) {
+    for (void* data : {static_cast<void*>(nullptr), GSIZE_TO_POINTER(1)}) {
+        GNode* holder = g_node_new(data);
+        GNode* tree =
+            g_node_append(g_node_append_data(holder, data), ours().bb_tree_surface(ball.get()));
+        ours().bb_tree_freeze(tree);
+        ours().bb_tree_destroy(tree, TRUE);
+        EXPECT_EQ(g_node_n_nodes(holder, G_TRAVERSE_ALL), 2U);
+        g_node_destroy(holder);
+    }
+}
+
+TEST_F(Habits, ACopyOfAFrozenRootOwnsNothing) {
+    for (const bool copy_goes_first : {false, true}) {
+        Owned<GtsBBox> copy(ours().bbox_new(ours().bbox_class(), nullptr, 0, 0, 0, 0, 0, 0));
+        {
+            const Tree tree(ours(), ball.get());
+            ours().bb_tree_freeze(tree);
+            const double expected = distance_at(ours(), tree, {2, 1, 0});
+            *copy = *box_at(tree);
+            if (copy_goes_first) copy.reset();
+            EXPECT_EQ(distance_at(ours(), tree, {2, 1, 0}), expected);
+        }
+        if (copy != nullptr) {
+            EXPECT_NE(gts_object_is_from_class(copy.get(), stock().bbox_class()), nullptr);
+        }
+    }
+}
+
+TEST_F(Habits, TheFlagsOfARootAreThePrograms) {
+    const Tree tree(ours(), ball.get());
+    guint32& flags = box_at(tree)->object.flags;
+    ours().bb_tree_freeze(tree);
+    EXPECT_EQ(flags, 0U);
+    flags = 0xfffffffe;
+    ours().bb_tree_thaw(tree);
+    EXPECT_EQ(flags, 0xfffffffe);
+    EXPECT_EQ(box_at(tree)->object.klass, GTS_OBJECT_CLASS(stock().bbox_class()));
+}
+
 }  // namespace
 }  // namespace gts_bbox::test

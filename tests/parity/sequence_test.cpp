@@ -260,5 +260,31 @@ TEST(Parity, MoreSamplesThanOneBatchHolds) {
     });
 }
 
+TEST(Parity, SurfaceDistance) {
+    for_each_seed(150, [](Random& random) {
+        Mesh mesh = random.one_in(4) ? blob(3) : nasty_mesh(random, random.one_of({3, 100}));
+        const Box3 bounds = mesh.bounds();
+        // Without a diagonal, libgts leaves its ranges unset.
+        if (!(norm(bounds.high - bounds.low) > 0x1p-400)) return;
+        const auto from = surface_of(moved(mesh, 0.02 * (bounds.high - bounds.low)));
+        if (random.one_in(10)) mesh.faces.clear();
+        const auto to = surface_of(mesh);
+        const double delta = random.between(0.05, 0.9);
+        expect_parity([&](Transcript& out) {
+            GtsRange faces{1, 2, 3, 4, 5, 6, 7};
+            GtsRange boundary = faces;
+            out.api.surface_distance(from.get(), to.get(), delta, &faces, &boundary);
+            out.api.surface_distance(nullptr, nullptr, 0, nullptr, nullptr);
+            out.api.surface_distance(from.get(), nullptr, 0, nullptr, nullptr);
+            out.api.surface_distance(from.get(), to.get(), 1, nullptr, nullptr);
+            out.api.surface_distance(from.get(), to.get(), delta, nullptr, nullptr);
+            out.api.surface_distance(from.get(), to.get(), delta, &faces, nullptr);
+            out.note(faces);
+            out.note(boundary);
+            out.end_step("surface_distance");
+        });
+    });
+}
+
 }  // namespace
 }  // namespace gts_bbox::test

@@ -1,9 +1,24 @@
 """These tests import gts_bbox from the wheel, which `./run test` builds and installs."""
 
-import numpy as np
+import importlib.util
+
 import pytest
 
-from gts_bbox import Index
+MISSING = [name for name in ("numpy", "mesonpy") if importlib.util.find_spec(name) is None]
+
+if not MISSING:
+    import numpy as np
+
+    from gts_bbox import Index
+
+
+class SkippedModule(pytest.Module):
+    def collect(self):
+        pytest.skip(f"the wheel cannot be built without {' and '.join(MISSING)}")
+
+
+def pytest_pycollect_makemodule(parent, module_path):
+    return SkippedModule.from_parent(parent, path=module_path) if MISSING else None
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ import threading
 import numpy as np
 import pytest
 from outside import run
-from tqdm import tqdm
 
 from gts_bbox import Index
 
@@ -22,7 +21,7 @@ def endless_query():
 
 @pytest.mark.parametrize("rows", [10, 500_000])
 def test_progress_fits_tqdm(cube, rows):
-    with tqdm(total=rows, file=io.StringIO()) as bar:
+    with pytest.importorskip("tqdm").tqdm(total=rows, file=io.StringIO()) as bar:
         cube.signed_distance(np.zeros((rows, 3)), progress=bar.update)
         assert bar.n == rows
 

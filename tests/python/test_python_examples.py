@@ -5,12 +5,13 @@ import re
 import sys
 from pathlib import Path
 
-import meshio
 import pytest
 from outside import EXAMPLES, ROOT, run
 
 
 def test_comparing_an_stl_with_an_obj(vertices, faces):
+    meshio = pytest.importorskip("meshio")
+    pytest.importorskip("matplotlib")
     meshio.write("a.stl", meshio.Mesh(vertices, [("triangle", faces)]))
     quads = [[0, 1, 3, 2], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3], [4, 6, 7, 5]]
     meshio.write("b.obj", meshio.Mesh(3 * vertices - 1, [("quad", quads)]))
@@ -20,6 +21,7 @@ def test_comparing_an_stl_with_an_obj(vertices, faces):
 
 
 def test_a_grid_on_a_dask_cluster():
+    pytest.importorskip("distributed")
     _, volume = run(sys.executable, EXAMPLES / "dask_grid.py").stdout.split()
     assert float(volume) == pytest.approx(2 * math.pi**2 * 0.4**2, rel=0.02)
 

@@ -4,6 +4,11 @@
 # Debian's Python packages are for Debian's interpreter, which need not be the first on the PATH.
 python=${PYTHON:-$(command -v /usr/bin/python3 || echo python3)}
 
+# Neither the current folder nor PYTHONPATH counts, nor a mere folder of that name.
+has_python_package() {
+    (cd / && "$python" -E -c "import importlib.util as u; assert u.find_spec('${1//-/_}').origin")
+}
+
 is_present() {
     case $1 in
     g++) command -v c++ ;;
@@ -11,6 +16,7 @@ is_present() {
     libglib2.0-dev) pkg-config glib-2.0 ;;
     libgts-dev) pkg-config gts ;;
     libgts-bin) command -v gtscompare ;;
+    libclang-dev) compgen -G '/usr/lib/llvm-*/lib/libclang.so' ;;
     libgtest-dev) pkg-config gtest ;;
     libgmp-dev) pkg-config gmpxx ;;
     libbenchmark-dev) pkg-config benchmark ;;
@@ -27,7 +33,7 @@ is_present() {
     libcgal-dev) test -e /usr/include/CGAL ;;
     libembree-dev) compgen -G '/usr/include/embree[34]' ;;
     python3-dev) "$python" -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' ;;
-    python3-*) "$python" -c "import importlib.util as u; assert u.find_spec('${1#python3-}')" ;;
+    python3-*) has_python_package "${1#python3-}" ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }
@@ -52,6 +58,11 @@ need() {
     return 1
 }
 
+# Installs those that this release has. The tests that need the others skip.
 optionally() {
-    need "$@" || echo "Going on without those." >&2
+    local package
+    need "$@" 2>/dev/null && return 0
+    for package in "$@"; do
+        need "$package" || echo "Going on without it." >&2
+    done
 }

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "bvh/build/moments.hpp"
+#include "geometry/hash.hpp"
 #include "geometry/intersect.hpp"
 
 namespace gts_bbox {
@@ -14,18 +15,6 @@ constexpr float usual_remoteness = 3;
 /// A winding number this near 1/2 is computed again, with the error cut some thirty times.
 constexpr double doubtful_band = 0.05;
 constexpr float careful_remoteness = 12;
-
-std::uint64_t scramble(std::uint64_t bits) {
-    for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
-    return bits ^ bits >> 32;
-}
-
-std::uint64_t hash_of(const Point& p) {
-    std::uint64_t hash = 1;
-    // Adding 0 makes -0 and 0 the same vertex.
-    for (const double x : p) hash = scramble(hash + std::bit_cast<std::uint64_t>(x + 0.0));
-    return hash;
-}
 
 AxisRay shortest_way_out(const Point& p, const Box3& bounds) {
     const Point back = p - bounds.low;

@@ -1,10 +1,13 @@
-// A frozen tree's state hangs from its root box, which gets a subclass of its own. Whoever destroys
-// that box, through either library, so frees the state. No table is keyed by address, and
-// `reserved` stays the program's.
+// A frozen tree's state is filed under the address of its root box, so finding it reads nothing
+// that a program may have left unset, and a copy of that box owns nothing. The box gets a subclass
+// whose only task is to drop the state when the box is destroyed, through either library.
 #include "gts/accel/frozen.hpp"
 
+#include <cstring>
+#include <mutex>
 #include <tuple>
 
+#include "runtime/address_table.hpp"
 #include "runtime/lazy.hpp"
 #include "runtime/settings.hpp"
 
@@ -16,44 +19,24 @@ constexpr std::size_t fewest_leaves_to_freeze = 64;
 /// Building costs about as much for this many leaves as one live query does.
 constexpr std::size_t leaves_per_query = 16;
 
-/// A hand-made node may have a box with a garbage class pointer. Before following one, we look for
-/// a seal in the flags that only we would have put beside it.
-constexpr guint32 seal_bits = 0xffffff00;
-
-guint32 seal_for(const GtsObjectClass* klass) {
-    const std::uint64_t mixed = reinterpret_cast<std::uintptr_t>(klass) * 0x9e3779b97f4a7c15;
-    return (static_cast<guint32>(mixed >> 32) | 0x100) & seal_bits;
-}
-
-class FrozenClass : public GtsObjectClass {
+class FrozenTree {
 public:
     /// The searches are built once the tree has answered `queries_to_wait` queries.
-    static void attach(GNode* tree, std::size_t queries_to_wait) {
-        GtsObject& root = bbox_at(tree)->object;
-        if (auto* frozen = new (std::nothrow) FrozenClass(tree, queries_to_wait)) {
-            root.klass = frozen;
-            root.flags = (root.flags & ~seal_bits) | seal_for(frozen);
-        }
+    FrozenTree(const GNode* tree, std::size_t queries_to_wait)
+        : tree_(tree),
+          first_child_box_(tree->children->data),
+          root_class_(bbox_at(tree)->object.klass),
+          queries_to_wait_(static_cast<std::ptrdiff_t>(queries_to_wait)) {}
+
+    /// False for a box that was overwritten, or freed behind its class's back and made anew.
+    [[nodiscard]] bool still_marks(const GtsBBox* root) const {
+        return root->object.klass == root_class_;
     }
 
-    static void detach(GtsObject* root) {
-        const std::unique_ptr<FrozenClass> frozen(static_cast<FrozenClass*>(root->klass));
-        frozen->restore(root);
-    }
-
-    static bool is_attached_to(const GNode* node) {
-        if (node->children == nullptr) return false;
-        const GtsObject& root = bbox_at(node)->object;
-        return (root.flags & seal_bits) == seal_for(root.klass) && root.klass != nullptr &&
-               root.klass->destroy == destroy_root;
-    }
-
-    /// Null unless this very tree was frozen: a box can outlive its nodes, and be put in new ones.
-    static FrozenClass* of(const GNode* tree) {
-        if (!is_attached_to(tree)) return nullptr;
-        auto* frozen = static_cast<FrozenClass*>(bbox_at(tree)->object.klass);
-        return frozen->tree_ == tree && frozen->first_child_box_ == tree->children->data ? frozen
-                                                                                         : nullptr;
+    /// A box can also outlive its nodes, and be put in new ones.
+    [[nodiscard]] bool describes(const GNode* tree) const {
+        return tree == tree_ && still_marks(bbox_at(tree)) && tree->children != nullptr &&
+               tree->children->data == first_child_box_;
     }
 
     void stop_waiting() {
@@ -85,35 +68,6 @@ public:
     }
 
 private:
-    FrozenClass(const GNode* tree, std::size_t queries_to_wait)
-        : GtsObjectClass(*bbox_at(tree)->object.klass),
-          tree_(tree),
-          first_child_box_(tree->children->data),
-          own_flags_(bbox_at(tree)->object.flags & seal_bits),
-          queries_to_wait_(static_cast<std::ptrdiff_t>(queries_to_wait)) {
-        parent_class = bbox_at(tree)->object.klass;
-        info.class_init_func = nullptr;
-        destroy = destroy_root;
-        // Other boxes made from this class, or cloned from the root, get the original class.
-        info.object_init_func = [](GtsObject* object) {
-            object->klass = object->klass->parent_class;
-        };
-        clone = [](GtsObject* copy, GtsObject* root) {
-            root->klass->parent_class->clone(copy, root);
-            static_cast<FrozenClass*>(root->klass)->restore(copy);
-        };
-    }
-
-    static void destroy_root(GtsObject* root) {
-        detach(root);
-        root->klass->destroy(root);
-    }
-
-    void restore(GtsObject* object) const {
-        object->klass = parent_class;
-        object->flags = (object->flags & ~seal_bits) | own_flags_;
-    }
-
     const FlatTree* flat(std::size_t queries) {
         const auto count = static_cast<std::ptrdiff_t>(queries);
         if (!flat_.is_settled() &&
@@ -125,7 +79,7 @@ private:
 
     const GNode* tree_;
     gconstpointer first_child_box_;
-    guint32 own_flags_;
+    const GtsObjectClass* root_class_;
     std::atomic<std::ptrdiff_t> queries_to_wait_;
     std::atomic<GtsBBoxDistFunc> unknown_distance_ = nullptr;  ///< spares asking the loader again
     Lazy<FlatTree> flat_;
@@ -134,50 +88,89 @@ private:
     Lazy<ObjectBvh> segments_;
 };
 
+constinit AddressTable<FrozenTree> trees_by_root_box;
+constinit AddressTable<GtsObjectClass> marking_classes_by_parent;
+constinit std::mutex class_making;
+
+void unmark(GtsObject* object) {
+    object->klass = object->klass->parent_class;
+}
+
+void destroy_marked(GtsObject* object) {
+    delete trees_by_root_box.take(object);
+    unmark(object);
+    object->klass->destroy(object);
+}
+
+/// There is one for each class of root box. It is never freed, since copies of a box keep it.
+GtsObjectClass* marking_subclass_of(GtsObjectClass* parent) {
+    const std::scoped_lock lock(class_making);
+    if (GtsObjectClass* known = marking_classes_by_parent.find(parent)) return known;
+    auto* klass = static_cast<GtsObjectClass*>(g_malloc(parent->info.class_size));
+    std::memcpy(klass, parent, parent->info.class_size);
+    klass->parent_class = parent;
+    klass->info.class_init_func = nullptr;
+    klass->info.object_init_func = unmark;
+    klass->destroy = destroy_marked;
+    klass->clone = [](GtsObject* copy, GtsObject* original) {
+        original->klass->parent_class->clone(copy, original);
+        copy->klass = original->klass->parent_class;
+    };
+    if (!marking_classes_by_parent.insert(parent, klass)) g_error("out of memory");
+    return klass;
+}
+
+FrozenTree* frozen_tree(const GNode* tree) {
+    FrozenTree* frozen = trees_by_root_box.find(tree->data);
+    return frozen != nullptr && frozen->describes(tree) ? frozen : nullptr;
+}
+
+/// Without memory, the tree stays live.
+void attach_state(GNode* tree, std::size_t queries_to_wait) {
+    thaw(tree);
+    GtsObject& root = bbox_at(tree)->object;
+    if (root.klass->destroy != destroy_marked) root.klass = marking_subclass_of(root.klass);
+    auto* frozen = new (std::nothrow) FrozenTree(tree, queries_to_wait);
+    if (frozen != nullptr && !trees_by_root_box.insert(&root, frozen)) delete frozen;
+}
+
 }  // namespace
+
+void freeze(GNode* tree) {
+    // A leaf may be shared between trees, so it carries no state. Nor can a box without a class.
+    if (tree->children == nullptr || tree->data == nullptr ||
+        bbox_at(tree)->object.klass == nullptr) {
+        return;
+    }
+    if (frozen_tree(tree) == nullptr) attach_state(tree, 0);
+    if (FrozenTree* frozen = frozen_tree(tree)) frozen->stop_waiting();
+}
 
 void freeze_if_promised(GNode* tree, std::size_t leaf_count) {
     if (leaf_count >= fewest_leaves_to_freeze && freezes_every_tree()) {
-        FrozenClass::attach(tree, (leaf_count + 4 * fewest_leaves_to_freeze) / leaves_per_query);
+        attach_state(tree, (leaf_count + 4 * fewest_leaves_to_freeze) / leaves_per_query);
     }
 }
 
 void thaw(GNode* tree) {
-    if (FrozenClass::is_attached_to(tree)) FrozenClass::detach(&bbox_at(tree)->object);
+    const std::unique_ptr<FrozenTree> frozen(trees_by_root_box.take(tree->data));
+    if (frozen != nullptr && frozen->still_marks(bbox_at(tree))) unmark(&bbox_at(tree)->object);
 }
 
 const BoxBvh* frozen_overlaps(const GNode* tree) {
-    FrozenClass* frozen = FrozenClass::of(tree);
+    FrozenTree* frozen = frozen_tree(tree);
     return frozen == nullptr ? nullptr : frozen->box_search<BoxBvh>();
 }
 
 const PackedCandidates* frozen_candidates(const GNode* tree) {
-    FrozenClass* frozen = FrozenClass::of(tree);
+    FrozenTree* frozen = frozen_tree(tree);
     return frozen == nullptr ? nullptr : frozen->box_search<PackedCandidates>();
 }
 
 std::optional<KnownSearch> frozen_objects(const GNode* tree, GtsBBoxDistFunc distance,
                                           std::size_t queries) {
-    FrozenClass* frozen = FrozenClass::of(tree);
+    FrozenTree* frozen = frozen_tree(tree);
     return frozen == nullptr ? std::nullopt : frozen->objects(distance, queries);
 }
 
 }  // namespace gts_bbox
-
-using namespace gts_bbox;
-
-void gts_bb_tree_freeze(GNode* tree) {
-    g_return_if_fail(tree != NULL);
-    // A leaf may be shared between trees, so it carries no state. Nor can a box without a class.
-    if (tree->children == nullptr || bbox_at(tree)->object.klass == nullptr) return;
-    if (FrozenClass::of(tree) == nullptr) {
-        thaw(tree);
-        FrozenClass::attach(tree, 0);
-    }
-    if (FrozenClass* frozen = FrozenClass::of(tree)) frozen->stop_waiting();
-}
-
-void gts_bb_tree_thaw(GNode* tree) {
-    g_return_if_fail(tree != NULL);
-    thaw(tree);
-}

@@ -8,9 +8,12 @@
 
 namespace gts_bbox {
 
+void freeze(GNode* tree);
+
 /// Makes the promise for a tree just built, if the environment makes it for all.
 void freeze_if_promised(GNode* tree, std::size_t leaf_count);
 
+/// The node may hold anything, or nothing.
 void thaw(GNode* tree);
 
 /// Null if the tree is to be walked live.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "bvh/build/arrange.hpp"
+#include "bvh/build/sah.hpp"
 #include "bvh/kernels.hpp"
 #include "bvh/query/nearest.hpp"
 #include "gts/compat/box_arithmetic.hpp"
@@ -52,42 +54,67 @@ void keep_candidates(const Bvh& bvh, const Point& p, Contenders& contenders) {
 
 }  // namespace
 
-std::optional<ObjectBvh> ObjectBvh::of(const FlatTree& tree, Shape shape) {
-    const std::vector<GtsBBox*>& leaves = tree.leaves();
-    Buffer<gpointer> objects(leaves.size());
-    std::ranges::transform(leaves, objects.begin(), &GtsBBox::bounded);
-    if (std::ranges::count(objects, nullptr) != 0) return {};
-
-    ObjectBvh search(tree);
-    search.wirings_.resize(leaves.size());
-    Buffer<Point> corners(leaves.size() * corner_count(shape));
-    std::atomic<bool> all_match = true;
+bool ObjectBvh::read(std::span<const gpointer> objects, Shape shape, Buffer<Point>& corners,
+                     FunctionRef<bool(std::size_t, const Box3&)> is_box_right) {
+    wirings_.resize(objects.size());
+    corners = Buffer<Point>(objects.size() * corner_count(shape));
+    std::atomic<bool> all_fit = true;
     const auto add = [&](std::size_t id, const auto& points) {
         for (std::size_t i = 0; i < points.size(); ++i) {
             corners[id * points.size() + i] = points[i];
-            if (!is_in_range(points[i])) all_match = false;
+            if (!is_in_range(points[i])) all_fit = false;
         }
-        if (all_match && bounds_of(points) != box_of(leaves[id])) all_match = false;
+        if (all_fit && !is_box_right(id, bounds_of(points))) all_fit = false;
     };
     const GtsSegment* first_edge = static_cast<GtsSegment*>(objects[0]);
     if (shape == Shape::triangle) {
         for_each_triangle_in_parallel(objects, [&](std::size_t id, const GtsTriangle* triangle) {
             add(id, stored_corners(triangle));
             const std::optional<Wiring> wiring = wiring_of(triangle);
-            if (!wiring) all_match = false;
-            search.wirings_[id] = wiring.value_or(0);
+            if (!wiring) all_fit = false;
+            wirings_[id] = wiring.value_or(0);
         });
-        search.classes_.triangle = static_cast<GtsTriangle*>(objects[0])->object.klass;
+        classes_.triangle = static_cast<GtsTriangle*>(objects[0])->object.klass;
         first_edge = &static_cast<GtsTriangle*>(objects[0])->e1->segment;
     } else {
         for (std::size_t id = 0; id < objects.size(); ++id) {
             add(id, ends_of(static_cast<GtsSegment*>(objects[id])));
         }
     }
-    if (!all_match) return {};
-    search.classes_.edge = first_edge->object.klass;
-    search.classes_.vertex = first_edge->v1->p.object.klass;
+    classes_.edge = first_edge->object.klass;
+    classes_.vertex = first_edge->v1->p.object.klass;
+    return all_fit;
+}
+
+std::optional<ObjectBvh> ObjectBvh::of(const FlatTree& tree, Shape shape) {
+    const std::vector<GtsBBox*>& leaves = tree.leaves();
+    Buffer<gpointer> objects(leaves.size());
+    std::ranges::transform(leaves, objects.begin(), &GtsBBox::bounded);
+    if (std::ranges::count(objects, nullptr) != 0) return {};
+
+    ObjectBvh search;
+    Buffer<Point> corners;
+    const auto is_leaf_box = [&](std::size_t id, const Box3& box) {
+        return box == box_of(leaves[id]);
+    };
+    if (!search.read(objects, shape, corners, is_leaf_box)) return {};
+    search.tree_ = &tree;
     search.bvh_ = tree.to_bvh(shape, corners);
+    return search;
+}
+
+std::optional<ObjectBvh> ObjectBvh::of(std::span<const gpointer> objects, Shape shape) {
+    ObjectBvh search;
+    Buffer<Point> corners;
+    if (objects.size() > max_primitives ||
+        !search.read(objects, shape, corners, [](std::size_t, const Box3&) { return true; })) {
+        return {};
+    }
+    Box3 bounds = Box3::empty();
+    for (const Point& corner : corners) bounds.widen(corner);
+    const Coordinates vertices{reinterpret_cast<const std::byte*>(corners.begin()), sizeof(Point)};
+    search.bvh_ = arrange_by_area(shape, objects.size(), vertices, nullptr, bounds);
+    fit(search.bvh_, vertices, nullptr, bounds);
     return search;
 }
 

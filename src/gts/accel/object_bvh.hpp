@@ -15,15 +15,22 @@ public:
     /// the box of its object. The tree must outlive the result.
     static std::optional<ObjectBvh> of(const FlatTree& tree, Shape shape);
 
-    /// Nothing in the rare cases that are left to the candidate list. Unless `needs_box`, the box
-    /// is null. `hint` carries a good first guess from one query to the next.
+    /// For distances alone, as any tree of the objects' boxes would give them.
+    static std::optional<ObjectBvh> of(std::span<const gpointer> objects, Shape shape);
+
+    [[nodiscard]] const Box3& bounds() const { return bvh_.bounds; }
+
+    /// Nothing in the rare cases that are left to the candidate list. Unless `needs_box`, which
+    /// takes a tree, the box is null. `hint` carries a good first guess from one query to the next.
     std::optional<Winner> nearest(GtsPoint* point, const KnownDistance& distance, bool needs_box,
                                   Slot& hint) const;
 
 private:
-    explicit ObjectBvh(const FlatTree& tree) : tree_(&tree) {}
+    /// Copies out the objects' corners, and returns whether all are fit for a BVH.
+    bool read(std::span<const gpointer> objects, Shape shape, Buffer<Point>& corners,
+              FunctionRef<bool(std::size_t id, const Box3& box)> is_box_right);
 
-    const FlatTree* tree_;
+    const FlatTree* tree_ = nullptr;
     Bvh bvh_;
     std::vector<Wiring> wirings_;  ///< by id
     ObjectClasses classes_{};

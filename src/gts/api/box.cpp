@@ -1,5 +1,6 @@
 // Making single boxes, and simple questions about them.
 #include "gts/compat/box_arithmetic.hpp"
+#include "gts/compat/debug_line.hpp"
 #include "gts/compat/faces.hpp"
 #include "gts/compat/object.hpp"
 
@@ -98,6 +99,7 @@ GtsBBox* gts_bbox_points(GtsBBoxClass* klass, GSList* points) {
 GtsBBox* gts_bbox_bboxes(GtsBBoxClass* klass, GSList* bboxes) {
     g_return_val_if_fail(bboxes != NULL, nullptr);
     g_return_val_if_fail(klass != NULL, nullptr);
+    has_bounded_boxes = true;
     return new_around_list(klass, bboxes,
                            [](gpointer element) { return box_of(static_cast<GtsBBox*>(element)); });
 }
@@ -131,4 +133,10 @@ gboolean gts_bboxes_are_overlapping(GtsBBox* bb1, GtsBBox* bb2) {
     if (bb1 == bb2) return TRUE;
     g_return_val_if_fail(bb1 != NULL && bb2 != NULL, FALSE);
     return overlaps(box_of(bb1), box_of(bb2));
+}
+
+gboolean(gts_bbox_point_is_inside)(const GtsBBox* bbox, const GtsPoint* p) {
+    g_return_val_if_fail(bbox != NULL, FALSE);
+    g_return_val_if_fail(p != NULL, FALSE);
+    return gts_bbox_point_is_inside(bbox, p);
 }

@@ -1,5 +1,5 @@
 // Distance statistics over the samples of a segment, a triangle, a surface or its boundary.
-#include "gts/accel/parallel_distances.hpp"
+#include "gts/accel/distance_target.hpp"
 #include "gts/api/point_distance.hpp"
 #include "gts/compat/box_arithmetic.hpp"
 #include "gts/compat/faces.hpp"
@@ -23,8 +23,7 @@ struct Part {
 
 struct Request {
     const char* function;
-    GNode* tree;
-    GtsBBoxDistFunc distance;
+    DistanceTarget& target;
     double delta;
 };
 
@@ -55,12 +54,12 @@ void measure_samples(const Request& request, std::span<Part<Element>> parts, std
     const auto for_all_samples = [&](auto visit) {
         for (const auto& part : parts) for_each_sample(part.element, request.delta, visit);
     };
-    const ParallelDistances bulk(request.tree, request.distance, total);
-    if (!bulk.is_usable()) {
+    DistanceTarget& target = request.target;
+    if (!target.prepare_for(total)) {
         const OwnedPoint sample = new_point();
         for_all_samples([&](const Point& p) {
             set_point(sample.get(), p);
-            consume(point_distance(request.tree, sample.get(), request.distance, false).distance);
+            consume(point_distance(target.tree(), sample.get(), target.distance(), false).distance);
         });
         return;
     }
@@ -68,7 +67,7 @@ void measure_samples(const Request& request, std::span<Part<Element>> parts, std
     Buffer<double> values(points.size());
     std::size_t filled = 0;
     const auto flush = [&] {
-        bulk.measure({points.begin(), filled}, {values.begin(), filled});
+        target.measure({points.begin(), filled}, {values.begin(), filled});
         for (std::size_t i = 0; i < filled; ++i) consume(values[i]);
         filled = 0;
     };
@@ -113,7 +112,7 @@ GtsRange range_over(const Request& request, const Element& element) {
 /// Here the request's delta is a fraction of the tree's diagonal.
 template <class Element>
 GtsRange weighted_range_over(Request request, std::span<Part<Element>> parts) {
-    request.delta *= sqrt(diagonal2(box_at(request.tree)));
+    request.delta *= sqrt(diagonal2(request.target.bounds()));
     if (!parts.empty() && !(request.delta > 0)) {
         g_critical("%s: the box of the tree has no diagonal to take a fraction of",
                    request.function);
@@ -131,12 +130,22 @@ GtsRange weighted_range_over(Request request, std::span<Part<Element>> parts) {
     return result;
 }
 
-/// Whether exactly one face, of whichever surface, uses the edge.
-bool is_boundary(const GtsEdge* edge, const GtsTriangle* own_face) {
-    for (const GSList* link = edge->triangles; link != nullptr; link = link->next) {
-        if (link->data != own_face && is_face(static_cast<GtsTriangle*>(link->data))) return false;
+GtsRange range_over_faces(const Request& request, const Faces& faces) {
+    Buffer<Part<Triangle>> parts(faces.size());
+    for_each_triangle_in_parallel(faces, [&](std::size_t i, const GtsTriangle* face) {
+        const auto [a, b, c] = stored_corners(face);
+        parts[i] = {oriented_corners(face), norm(cross(b - a, c - a)) / 2, 0};
+    });
+    return weighted_range_over<Triangle>(request, parts);
+}
+
+GtsRange range_over_boundary(const Request& request, const Faces& faces) {
+    std::vector<Part<Segment>> parts;
+    for (const gpointer edge : boundary_edges(faces)) {
+        const Segment ends = ends_of(static_cast<GtsSegment*>(edge));
+        parts.push_back({ends, norm(ends[1] - ends[0]), 0});
     }
-    return true;
+    return weighted_range_over<Segment>(request, parts);
 }
 
 }  // namespace
@@ -148,7 +157,8 @@ void gts_bb_tree_segment_distance(GNode* tree, GtsSegment* s, GtsBBoxDistFunc di
     g_return_if_fail(distance != NULL);
     g_return_if_fail(delta > 0.);
     g_return_if_fail(range != NULL);
-    *range = range_over({G_STRFUNC, tree, distance, delta}, ends_of(s));
+    DistanceTarget target(tree, distance);
+    *range = range_over({G_STRFUNC, target, delta}, ends_of(s));
 }
 
 void gts_bb_tree_triangle_distance(GNode* tree, GtsTriangle* t, GtsBBoxDistFunc distance,
@@ -158,7 +168,8 @@ void gts_bb_tree_triangle_distance(GNode* tree, GtsTriangle* t, GtsBBoxDistFunc 
     g_return_if_fail(distance != NULL);
     g_return_if_fail(delta > 0.);
     g_return_if_fail(range != NULL);
-    *range = range_over({G_STRFUNC, tree, distance, delta}, oriented_corners(t));
+    DistanceTarget target(tree, distance);
+    *range = range_over({G_STRFUNC, target, delta}, oriented_corners(t));
 }
 
 void gts_bb_tree_surface_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc distance,
@@ -168,13 +179,8 @@ void gts_bb_tree_surface_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc di
     g_return_if_fail(delta > 0. && delta < 1.);
     g_return_if_fail(range != NULL);
     g_return_if_fail(distance != NULL);
-    const Faces faces(s);
-    Buffer<Part<Triangle>> parts(faces.size());
-    for_each_triangle_in_parallel(faces, [&](std::size_t i, const GtsTriangle* face) {
-        const auto [a, b, c] = stored_corners(face);
-        parts[i] = {oriented_corners(face), norm(cross(b - a, c - a)) / 2, 0};
-    });
-    *range = weighted_range_over<Triangle>({G_STRFUNC, tree, distance, delta}, parts);
+    DistanceTarget target(tree, distance);
+    *range = range_over_faces({G_STRFUNC, target, delta}, Faces(s));
 }
 
 void gts_bb_tree_surface_boundary_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc distance,
@@ -184,14 +190,37 @@ void gts_bb_tree_surface_boundary_distance(GNode* tree, GtsSurface* s, GtsBBoxDi
     g_return_if_fail(delta > 0. && delta < 1.);
     g_return_if_fail(range != NULL);
     g_return_if_fail(distance != NULL);
-    // A boundary edge has one face, so none is met twice.
-    std::vector<Part<Segment>> parts;
-    for_each_triangle(Faces(s), [&](std::size_t, const GtsTriangle* face) {
-        for (const GtsEdge* edge : {face->e1, face->e2, face->e3}) {
-            if (!is_boundary(edge, face)) continue;
-            const Segment ends = ends_of(&edge->segment);
-            parts.push_back({ends, norm(ends[1] - ends[0]), 0});
-        }
-    });
-    *range = weighted_range_over<Segment>({G_STRFUNC, tree, distance, delta}, parts);
+    DistanceTarget target(tree, distance);
+    *range = range_over_boundary({G_STRFUNC, target, delta}, Faces(s));
+}
+
+// Weak, because libgts.a has it in one object with all the other functions of surfaces.
+[[gnu::weak]] void gts_surface_distance(GtsSurface* s1, GtsSurface* s2, gdouble delta,
+                                        GtsRange* face_range, GtsRange* boundary_range) {
+    g_return_if_fail(s1 != NULL);
+    g_return_if_fail(s2 != NULL);
+    g_return_if_fail(delta > 0. && delta < 1.);
+    g_return_if_fail(face_range != NULL);
+    g_return_if_fail(boundary_range != NULL);
+    plain_box_class();  // for the debug line
+    const Libgts* gts = libgts();
+    const bool has_distances = gts != nullptr && gts->triangle_distance != nullptr;
+    const Faces from(s1);
+    const Faces to(s2);
+    if (to.empty()) {
+        reset(*face_range);
+    } else {
+        DistanceTarget target(
+            {to.begin(), to.end()}, Shape::triangle,
+            has_distances ? gts->triangle_distance : gts_bb_point_triangle_distance);
+        *face_range = range_over_faces({G_STRFUNC, target, delta}, from);
+    }
+    if (const std::vector<gpointer> edges = boundary_edges(to); edges.empty()) {
+        reset(*boundary_range);
+    } else {
+        DistanceTarget target(
+            edges, Shape::segment,
+            has_distances ? gts->segment_distance : gts_bb_point_segment_distance);
+        *boundary_range = range_over_boundary({G_STRFUNC, target, delta}, from);
+    }
 }

@@ -24,7 +24,7 @@ GtsBBStatus gts_bb_index_new_surface(GtsSurface* surface, const GtsBBOptions* op
             *faces = g_try_new(GtsFace*, all.size());
             if (*faces == nullptr) throw std::bad_alloc();
             for (std::size_t id = 0; id < all.size(); ++id)
-                (*faces)[id] = reinterpret_cast<GtsFace*>(all[id]);
+                (*faces)[id] = static_cast<GtsFace*>(all[id]);
         }
         result = built.release();
     });

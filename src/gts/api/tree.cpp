@@ -1,5 +1,7 @@
 // Building and destroying GNode trees. The shape is libgts's, so a tree may be as deep as it has
 // leaves, and nothing here recurses.
+#include <utility>
+
 #include "gts/accel/frozen.hpp"
 #include "gts/compat/box_arithmetic.hpp"
 #include "gts/compat/faces.hpp"
@@ -172,9 +174,11 @@ void gts_bb_tree_destroy(GNode* tree, gboolean free_leaves) {
     for (GNode* above = tree->parent; above != nullptr; above = above->parent) thaw(above);
     g_node_unlink(tree);
 
-    // Parents before children, as in libgts. g_node_destroy would recurse.
+    // Parents before children, as in libgts. g_node_destroy recurses, so it gets the nodes in one
+    // row.
     SmallVector<GtsBBox*, 64> boxes;
     SmallVector<GNode*, 64> pending;
+    GNode* row = nullptr;
     pending.push_back(tree);
     while (!pending.empty()) {
         GNode* node = pending.pop_back();
@@ -183,8 +187,11 @@ void gts_bb_tree_destroy(GNode* tree, gboolean free_leaves) {
             bbox_at(node));
         pending.push_back_if(node->next != nullptr, node->next);
         pending.push_back_if(node->children != nullptr, node->children);
-        g_slice_free(GNode, node);
+        node->children = nullptr;
+        if (node != tree) node->next = std::exchange(row, node);
     }
+    tree->children = row;
+    g_node_destroy(tree);
     // Leaves may lie all over the heap, so they are requested ahead.
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         const GtsBBox* later = boxes[std::min(i + 12, boxes.size() - 1)];
@@ -192,4 +199,14 @@ void gts_bb_tree_destroy(GNode* tree, gboolean free_leaves) {
         __builtin_prefetch(later + 1);
         destroy_object(&boxes[i]->object);
     }
+}
+
+void gts_bb_tree_freeze(GNode* tree) {
+    g_return_if_fail(tree != NULL);
+    freeze(tree);
+}
+
+void gts_bb_tree_thaw(GNode* tree) {
+    g_return_if_fail(tree != NULL);
+    thaw(tree);
 }

@@ -1,6 +1,8 @@
 // Going through the faces of a surface.
 #pragma once
 
+#include <vector>
+
 #include "gts/compat/coordinates.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/small_vector.hpp"
@@ -8,15 +10,15 @@
 namespace gts_bbox {
 
 /// A surface's faces in libgts's order, which is that of its hash table.
-class Faces : public SmallVector<GtsTriangle*, 64> {
+class Faces : public SmallVector<gpointer, 64> {
 public:
     explicit Faces(const GtsSurface* surface) {
         resize(g_hash_table_size(surface->faces));
-        GtsTriangle** next = begin();
+        gpointer* next = begin();
         g_hash_table_foreach(
             surface->faces,
             [](gpointer face, gpointer, gpointer cursor) {
-                *(*static_cast<GtsTriangle***>(cursor))++ = static_cast<GtsTriangle*>(face);
+                *(*static_cast<gpointer**>(cursor))++ = face;
             },
             &next);
     }
@@ -64,5 +66,8 @@ void for_each_triangle_in_parallel(const Triangles& triangles, Visit visit) {
         for_each_triangle(triangles, begin, end, visit);
     });
 }
+
+/// The edges, in libgts's order, that exactly one face of whichever surface uses.
+std::vector<gpointer> boundary_edges(const Faces& faces);
 
 }  // namespace gts_bbox

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <span>
 
 // Weak references find a libgts that was linked with the program, even statically.
 extern "C" {
@@ -26,17 +27,44 @@ struct Found {
     std::array<KnownDistance, 8> distances;
 };
 
-/// Whether `function` is libgts's, and not the program's own function of the same name.
-bool leads_into_libgts(GtsBBoxDistFunc function, const Libgts& functions) {
-    Dl_info own{};
-    Dl_info home{};
+const void* home_of(const void* address) {
+    Dl_info info{};
+    return dladdr(address, &info) == 0 ? nullptr : info.dli_fbase;
+}
+
+/// A non-PIE program has one for each library function whose address it takes.
+bool is_stub(const void* function) {
+    Dl_info info{};
     void* symbol = nullptr;
-    if (dladdr1(reinterpret_cast<void*>(function), &own, &symbol, RTLD_DL_SYMENT) == 0)
-        return false;
-    const bool is_stub =
-        symbol != nullptr && static_cast<ElfW(Sym)*>(symbol)->st_shndx == SHN_UNDEF;
-    return is_stub || (dladdr(reinterpret_cast<void*>(functions.object_class_new), &home) != 0 &&
-                       own.dli_fbase == home.dli_fbase);
+    return dladdr1(function, &info, &symbol, RTLD_DL_SYMENT) != 0 && symbol != nullptr &&
+           static_cast<ElfW(Sym)*>(symbol)->st_shndx == SHN_UNDEF;
+}
+
+/// Whether the program, or any library in it, has its own version of a function that libgts's
+/// distances run through. That code must see the real objects, on the calling thread.
+bool has_replaced_distances(const void* libgts_home) {
+    GPtrArray* paths = g_ptr_array_new_with_free_func(g_free);
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, std::size_t, void* all) {
+            g_ptr_array_add(static_cast<GPtrArray*>(all), g_strdup(info->dlpi_name));
+            return 0;
+        },
+        paths);
+    bool is_replaced = false;
+    for (const gpointer path : std::span(paths->pdata, paths->len)) {
+        void* handle = dlopen(static_cast<const char*>(path), RTLD_LAZY | RTLD_NOLOAD);
+        if (handle == nullptr) continue;
+        for (const char* name : {"gts_point_triangle_distance", "gts_point_triangle_distance2",
+                                 "gts_point_segment_distance", "gts_point_segment_distance2",
+                                 "gts_point_distance2", "gts_triangle_vertices_edges"}) {
+            const void* function = dlsym(handle, name);
+            is_replaced = is_replaced || (function != nullptr && !is_stub(function) &&
+                                          home_of(function) != libgts_home);
+        }
+        dlclose(handle);
+    }
+    g_ptr_array_unref(paths);
+    return is_replaced;
 }
 
 std::optional<Found> search() {
@@ -46,25 +74,34 @@ std::optional<Found> search() {
     const auto in_handle = [&]<class Function>(const char* name, Function* otherwise) {
         return handle == nullptr ? otherwise : reinterpret_cast<Function*>(dlsym(handle, name));
     };
-    if (handle == nullptr) dlerror();  // leave no error behind for the program to find
+    Found found{};
+    Libgts& gts = found.functions;
+    gts.object_class = in_handle("gts_object_class", gts_object_class);
+    gts.point_class = in_handle("gts_point_class", gts_point_class);
+    gts.object_class_new = in_handle("gts_object_class_new", gts_object_class_new);
+    if (gts.object_class == nullptr || gts.object_class_new == nullptr) return {};
+    gts.box_class = in_handle("gts_bbox_class", gts.box_class);
+    gts.tree_new = in_handle("gts_bb_tree_new", gts.tree_new);
+    gts.tree_destroy = in_handle("gts_bb_tree_destroy", gts.tree_destroy);
 
-    Found found{{in_handle("gts_object_class", gts_object_class),
-                 in_handle("gts_point_class", gts_point_class),
-                 in_handle("gts_object_class_new", gts_object_class_new)},
-                {}};
-    if (found.functions.object_class == nullptr || found.functions.object_class_new == nullptr) {
-        return {};
-    }
     auto* next = found.distances.begin();
     const auto add = [&](const char* name, GtsBBoxDistFunc linked, Shape shape, bool is_squared) {
-        if (!leads_into_libgts(linked, found.functions)) linked = nullptr;
+        const GtsBBoxDistFunc own = in_handle(name, linked);
         *next++ = {linked, shape, is_squared};
-        *next++ = {in_handle(name, linked), shape, is_squared};
+        *next++ = {own, shape, is_squared};
+        return linked != nullptr ? linked : own;
     };
-    add("gts_point_triangle_distance", gts_point_triangle_distance, Shape::triangle, false);
+    gts.triangle_distance =
+        add("gts_point_triangle_distance", gts_point_triangle_distance, Shape::triangle, false);
+    gts.segment_distance =
+        add("gts_point_segment_distance", gts_point_segment_distance, Shape::segment, false);
     add("gts_point_triangle_distance2", gts_point_triangle_distance2, Shape::triangle, true);
-    add("gts_point_segment_distance", gts_point_segment_distance, Shape::segment, false);
     add("gts_point_segment_distance2", gts_point_segment_distance2, Shape::segment, true);
+    // Without the class of points, a static libgts has none of its distances linked in either.
+    if (gts.point_class == nullptr ||
+        has_replaced_distances(home_of(reinterpret_cast<void*>(gts.object_class_new)))) {
+        found.distances = {};
+    }
     return found;
 }
 
@@ -90,6 +127,7 @@ const Found* find() {
     if (searched_at == loaded) return nullptr;
     // No lock of ours is held while the loader takes its own.
     const std::optional<Found> result = search();
+    dlerror();  // leave no error behind for the program to find
     if (!result) {
         searched_at = loaded;
         return nullptr;
@@ -108,6 +146,8 @@ const Libgts* libgts() {
 }
 
 std::optional<KnownDistance> recognise(GtsBBoxDistFunc function) {
+    if (function == gts_bb_point_triangle_distance) return {{function, Shape::triangle, false}};
+    if (function == gts_bb_point_segment_distance) return {{function, Shape::segment, false}};
     if (const Found* found = find()) {
         for (const KnownDistance& known : found->distances) {
             if (known.function == function) return known;

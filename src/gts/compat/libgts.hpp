@@ -12,12 +12,20 @@ struct Libgts {
     GtsObjectClass* (*object_class)();
     GtsObjectClass* (*point_class)();
     gpointer (*object_class_new)(GtsObjectClass* parent, GtsObjectClassInfo* info);
+    /// What its gts_surface_distance passes. A program may have replaced them.
+    GtsBBoxDistFunc triangle_distance;
+    GtsBBoxDistFunc segment_distance;
+    /// Its own module. These are null if it is linked statically, as ours has then taken its place.
+    decltype(&gts_bbox_class) box_class;
+    decltype(&gts_bb_tree_new) tree_new;
+    decltype(&gts_bb_tree_destroy) tree_destroy;
 };
 
 /// Null while libgts is absent. It is looked for again whenever more libraries have been loaded.
 const Libgts* libgts();
 
-/// One of libgts's own distance functions. They are pure, and measure to some point of the object.
+/// One of libgts's distance functions, or ours. They are pure, and measure to some point of the
+/// object.
 struct KnownDistance {
     GtsBBoxDistFunc function;
     Shape shape;

@@ -1,9 +1,11 @@
 #include "gts/compat/object.hpp"
 
+#include <atomic>
 #include <cstring>
+#include <mutex>
 
+#include "gts/compat/debug_line.hpp"
 #include "gts/compat/libgts.hpp"
-#include "runtime/settings.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -32,20 +34,29 @@ constinit GtsObjectClass stand_in_point = stand_in(
     &stand_in_root);
 constinit GtsBBoxClass stand_in_box{stand_in(box_info, &stand_in_root)};
 
-/// On standard error, because GLib's debug messages would end up in a mesh on standard output.
-void announce(bool has_libgts) {
-    const char* domains = g_getenv("G_MESSAGES_DEBUG");
-    if (domains == nullptr || *domains == '\0') return;
-    g_printerr("gts-bbox %s: instruction set %s, libgts %s\n", GTS_BBOX_VERSION,
-               instruction_set_name(), has_libgts ? "found" : "not found");
-}
+/// libgts makes each class on first use, without a lock of its own. This one is never held around a
+/// call to the loader, whose lock a plugin's constructor holds while it waits here.
+constinit std::mutex class_making;
+constinit std::atomic<GtsBBoxClass*> the_box_class;
 
-GtsBBoxClass* register_box_class() {
-    const Libgts* gts = libgts();
-    announce(gts != nullptr);
+GtsBBoxClass* make_box_class(const Libgts* gts) {
     if (gts == nullptr) return &stand_in_box;
+    // A libgts that binds its own calls makes boxes of its own class, whatever we do.
+    if (gts->box_class != nullptr) return gts->box_class();
     GtsObjectClassInfo info = box_info;
     return static_cast<GtsBBoxClass*>(gts->object_class_new(gts->object_class(), &info));
+}
+
+[[gnu::cold]] GtsBBoxClass* register_box_class() {
+    const Libgts* gts = libgts();
+    bool is_first = false;
+    {
+        const std::scoped_lock lock(class_making);
+        is_first = the_box_class == nullptr;
+        if (is_first) the_box_class = make_box_class(gts);
+    }
+    if (is_first) announce_if_asked(gts);
+    return the_box_class;
 }
 
 void initialise(GtsObject* object, const GtsObjectClass* klass) {
@@ -69,16 +80,19 @@ Object* new_object(GtsObjectClass* klass) {
 GtsObjectClass* point_class() {
     const Libgts* gts = libgts();
     if (gts == nullptr || gts->point_class == nullptr) return &stand_in_point;
-    // libgts makes the class on first use, without a lock.
-    static GtsObjectClass* const klass = gts->point_class();
+    static constinit std::atomic<GtsObjectClass*> klass;
+    if (klass == nullptr) {
+        const std::scoped_lock lock(class_making);
+        klass = gts->point_class();
+    }
     return klass;
 }
 
 }  // namespace
 
 GtsBBoxClass* plain_box_class() {
-    static GtsBBoxClass* const klass = register_box_class();
-    return klass;
+    GtsBBoxClass* klass = the_box_class;
+    return klass != nullptr ? klass : register_box_class();
 }
 
 GtsBBox* new_box(GtsBBoxClass* klass) {
@@ -92,15 +106,6 @@ OwnedPoint new_point() {
 void destroy_object(GtsObject* object) {
     object->flags |= GTS_DESTROYED;
     (object->klass == nullptr ? free_object : object->klass->destroy)(object);
-}
-
-bool is_face(const GtsTriangle* triangle) {
-    const GtsObjectClass* klass = triangle->object.klass;
-    if (klass == nullptr) return true;
-    while (klass != nullptr && std::strcmp(klass->info.name, "GtsFace") != 0) {
-        klass = klass->parent_class;
-    }
-    return klass != nullptr;
 }
 
 }  // namespace gts_bbox

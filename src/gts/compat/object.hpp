@@ -1,5 +1,5 @@
-// GTS's object system, as far as boxes need it. Our classes descend from libgts's root class if
-// libgts is there when they are first used, and from a private stand-in if not.
+// GTS's object system, as far as boxes need it. The classes are libgts's if it is there when they
+// are first used, and private stand-ins if not.
 #pragma once
 
 #include <memory>
@@ -22,8 +22,5 @@ struct PointDeleter {
 using OwnedPoint = std::unique_ptr<GtsPoint, PointDeleter>;
 
 OwnedPoint new_point();
-
-/// Whether a triangle is a GtsFace, or has no class to say otherwise.
-bool is_face(const GtsTriangle* triangle);
 
 }  // namespace gts_bbox

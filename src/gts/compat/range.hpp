@@ -7,6 +7,11 @@ namespace gts_bbox {
 
 inline constexpr GtsRange empty_range{G_MAXDOUBLE, -G_MAXDOUBLE, 0, 0, 0, 0, 0};
 
+/// The mean and the deviation stay as they were.
+inline void reset(GtsRange& range) {
+    range = {0, 0, 0, 0, range.mean, range.stddev, 0};
+}
+
 inline void add_value(GtsRange& range, double value) {
     range.min = min(value, range.min);
     range.max = max(value, range.max);

@@ -8,6 +8,7 @@
 
 #include "support/capture.hpp"
 #include "support/harness.hpp"
+#include "support/mesh.hpp"
 
 namespace gts_bbox::test {
 namespace {
@@ -314,6 +315,56 @@ TEST_F(Standalone, StrictIntersections) {
     EXPECT_FALSE(gts_bbox_intersects(second.get(), first.get()));
     EXPECT_FALSE(gts_bbox_intersects(first.get(), nullptr));
     EXPECT_EQ(log.take(), Messages{"gts_bbox_intersects: assertion 'b != NULL' failed"});
+}
+
+TEST_F(Standalone, SurfacesFromArraysAndOurOwnDistances) {
+    using OwnedSurface = std::unique_ptr<GtsSurface, decltype(&gts_bb_surface_free)>;
+    const auto surface_of = [](const Mesh& mesh) {
+        const GtsBBArray vertices{mesh.vertices.data(), mesh.vertices.size(), 0, GTS_BB_DOUBLE};
+        const GtsBBArray faces{mesh.faces.data(), mesh.faces.size(), 0, GTS_BB_UINT32};
+        GtsSurface* made = nullptr;
+        gts_bb_surface_new(&vertices, &faces, &made);
+        return OwnedSurface(made, gts_bb_surface_free);
+    };
+    Mesh open = unshared(subdivided(subdivided(cube())));
+    open.faces.resize(10 * 16);
+    open.faces.push_back({0, 0, 1});
+    const OwnedSurface from = surface_of(open);
+    const OwnedSurface to = surface_of(moved(open, {-1, -1, -1}, 3));
+    EXPECT_EQ(g_hash_table_size(from->faces), 160U);
+
+    GtsRange boundary{};
+    gts_surface_distance(from.get(), to.get(), 0.004, &range, &boundary);
+    EXPECT_NEAR(range.mean, 1, 1e-12);
+    EXPECT_NEAR(boundary.sum, 4 * std::sqrt(2), 1e-12);
+
+    const OwnedTree tree(gts_bb_tree_surface(to.get()));
+    GtsRange walked{};
+    const auto wrapped = [](GtsPoint* p, gpointer t) {
+        return gts_bb_point_triangle_distance(p, t);
+    };
+    gts_bb_tree_surface_distance(tree.get(), from.get(), wrapped, 0.004, &walked);
+    EXPECT_EQ(std::pair(walked.sum2, walked.n), std::pair(range.sum2, range.n));
+
+    const Point middle = 3.0 * centroid(open.triangle(77)) - Point{1, 1, 1};
+    GtsPoint p{{}, middle[0], middle[1], middle[2]};
+    GtsBBox* nearest = nullptr;
+    gts_bb_tree_point_distance(tree.get(), &p, gts_bb_point_triangle_distance, &nearest);
+    EXPECT_EQ(GPOINTER_TO_SIZE(static_cast<GtsObject*>(nearest->bounded)->reserved), 77U);
+    EXPECT_TRUE((gts_bbox_point_is_inside)(GTS_BBOX(tree->data), &a.p));
+
+    open.faces[3][1] = 9999;
+    EXPECT_EQ(surface_of(open), nullptr);
+    EXPECT_STREQ(
+        gts_bb_last_error(),
+        "gts_bb_surface_new: triangles[3] refers to vertex 9999, but there are 576 vertices");
+}
+
+TEST_F(Standalone, OurTriangleDistanceIsRightOnAnObtuseTriangle) {
+    c.p = {{}, -4, 1, 0};
+    GtsPoint p{{}, 2, -1, 0};
+    EXPECT_EQ(gts_bb_point_triangle_distance(&p, &face), 1);
+    EXPECT_EQ(gts_bb_point_segment_distance(&p, &ab.segment), 1);
 }
 
 }  // namespace

@@ -82,5 +82,19 @@ TEST_F(Threads, ProgressMayCancelOrThrow) {
     EXPECT_THROW(std::ignore = index.within(points, 1), std::range_error);
 }
 
+TEST_F(Threads, AThreadMayEndInsideItsProgressFunction) {
+    for (const std::uint32_t threads : {1, 2}) {
+        index.options.threads = threads;
+        index.options.progress = [](std::size_t, std::size_t, void*) {
+            pthread_cancel(pthread_self());
+            pthread_testcancel();
+            return 0;
+        };
+        bool has_returned = false;
+        std::thread([&] { has_returned = index.contains(points)[0] != 0; }).join();
+        EXPECT_FALSE(has_returned);
+    }
+}
+
 }  // namespace
 }  // namespace gts_bbox::test
