@@ -15,19 +15,31 @@ library_args = exact_math_args + [
   '-DGTS_BBOX_VERSION_STRING="@0@"'.format(meson.project_version()),
 ]
 library_args += cpp.get_supported_arguments('-fno-gnu-unique')
+# Assertions are for the sanitizer builds.
+if get_option('b_sanitize') == 'none'
+  library_args += '-DNDEBUG'
+endif
 private_include = [public_include, include_directories('.')]
 library_deps = [dependency('threads'), cpp.find_library('dl', required: false), glib]
 
 sources = files(
   'batch/spatial_order.cpp',
   'bvh/build/arrange.cpp',
+  'bvh/build/fit.cpp',
   'bvh/build/moments.cpp',
+  'bvh/build/precise_bounds.cpp',
+  'bvh/build/refittable.cpp',
   'bvh/build/sah.cpp',
+  'bvh/build/validate.cpp',
+  'bvh/connectivity.cpp',
   'bvh/kernels.cpp',
   'bvh/query/distance_stats.cpp',
+  'bvh/query/flat_patches.cpp',
   'bvh/query/hausdorff.cpp',
   'bvh/query/nearest.cpp',
   'bvh/query/overlap.cpp',
+  'bvh/query/pairs.cpp',
+  'bvh/query/primitive_pair.cpp',
   'bvh/query/raycast.cpp',
   'bvh/query/solid.cpp',
   'geometry/exact.cpp',
@@ -35,10 +47,11 @@ sources = files(
   'geometry/predicates.cpp',
   'geometry/ray.cpp',
   'index/arguments.cpp',
-  'index/batch.cpp',
+  'index/call.cpp',
   'index/error.cpp',
   'index/index.cpp',
   'index/input.cpp',
+  'index/list.cpp',
   'index/mesh_queries.cpp',
   'index/overlap_queries.cpp',
   'index/point_queries.cpp',
@@ -46,6 +59,7 @@ sources = files(
   'runtime/buffer.cpp',
   'runtime/parallel.cpp',
   'runtime/settings.cpp',
+  'runtime/work.cpp',
   'topology/edges.cpp',
   'topology/merge.cpp',
 )
@@ -102,7 +116,7 @@ seal = [objcopy, '--remove-section=.group', '--wildcard', '@INPUT@', '@OUTPUT@']
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'avx2': ['-mavx2']}
+  instruction_sets += {'avx2': ['-mavx2', '-mfma']}
 endif
 kernel_objects = []
 foreach isa, isa_args : instruction_sets

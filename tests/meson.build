@@ -52,6 +52,8 @@ programs = {
       'unit/geometry/solid_angle_test.cpp',
       'unit/index/arguments_test.cpp',
       'unit/index/brute_force_test.cpp',
+      'support/cliffs.cpp',
+      'unit/index/cliffs_test.cpp',
       'unit/index/hard_cases_test.cpp',
       'unit/index/mesh_queries_test.cpp',
       'unit/index/solid_test.cpp',

@@ -82,10 +82,19 @@ typedef struct GtsBBArray {
 } GtsBBArray;
 
 /* Called on the calling thread: some 50 times a second, and with done == total at the end.
- * Return nonzero to cancel the query. It may query the index. */
+ * Return nonzero to cancel the call, which then ends within 0.2 s. It may query the index, unless
+ * that is being refitted. */
 typedef int (*GtsBBProgressFunc)(size_t done, size_t total, void* data);
 
-/* Start from GTS_BB_OPTIONS_INIT. Later releases add fields at the end, with 0 as their default. */
+/* The front of a triangle is the side from which its corners turn anticlockwise. */
+typedef enum GtsBBCull {
+    GTS_BB_CULL_NONE = 0,
+    GTS_BB_CULL_BACK = 1, /* rays hit only fronts */
+    GTS_BB_CULL_FRONT = 2 /* rays hit only backs */
+} GtsBBCull;
+
+/* Start from GTS_BB_OPTIONS_INIT. Later releases add fields at the end, with 0 as their default.
+ * Setting a field that a function cannot honour is GTS_BB_ERROR_ARGUMENT. */
 typedef struct GtsBBOptions {
     uint32_t size; /* sizeof (GtsBBOptions) */
     /* The most threads to use. 0 means the CPUs in the affinity mask, capped by GTS_BBOX_THREADS
@@ -93,10 +102,22 @@ typedef struct GtsBBOptions {
     uint32_t threads;
     GtsBBProgressFunc progress; /* may be NULL */
     void* progress_data;
+
+    /* The fields from here on are new in 1.1. */
+
+    /* One double or float for each query row: its own max_distance, radius or t_max. The lesser of
+     * that and the function's own counts. NaN makes the row unusable. */
+    const GtsBBArray* limits;
+    /* One integer for each query row: the id of a primitive that the row ignores, or -1. It is for
+     * closest, nearest, within, overlap and rays. */
+    const GtsBBArray* skip;
+    int32_t cull; /* a GtsBBCull, for rays */
+    /* If nonzero, builds and refits call `progress` too, with a total of 1. Queries always do. */
+    int32_t build_progress;
 } GtsBBOptions;
 
 #define GTS_BB_OPTIONS_INIT \
-    { sizeof(GtsBBOptions), 0, NULL, NULL }
+    { sizeof(GtsBBOptions), 0, NULL, NULL, NULL, NULL, 0, 0 }
 
 /* ---- Results of varying length ---- */
 
@@ -106,6 +127,7 @@ typedef struct GtsBBList {
     const int64_t* offsets; /* count + 1 */
     const int64_t* ids;     /* offsets[count] */
     const double* values;   /* the distance or t of each id; NULL if the query has none */
+    const int8_t* facings;  /* for gts_bb_index_all_hits(); otherwise NULL */
 } GtsBBList;
 
 /* Frees a list, which is independent of its index. NULL is ignored. */
@@ -133,8 +155,9 @@ GtsBBStatus gts_bb_index_new_boxes(const GtsBBArray* boxes, const GtsBBOptions* 
 void gts_bb_index_free(GtsBBIndex* index);
 
 /* Moves the vertices, points or boxes: `coordinates` has as many rows as the index was built from.
- * The tree keeps its shape, so queries slow down if neighbours drift far apart. A failure leaves
- * the index as it was. */
+ * If neighbours have drifted so far apart that queries would slow down, the tree is built anew. A
+ * failure leaves the index as it was. Once the coordinates are in, the call succeeds: cancelling
+ * it, or a lack of memory, then only puts off that rebuilding until the next refit. */
 GtsBBStatus gts_bb_index_refit(GtsBBIndex* index, const GtsBBArray* coordinates,
                                const GtsBBOptions* options);
 
@@ -219,8 +242,10 @@ GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* ray
 GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex* index, const GtsBBRays* rays,
                                  const GtsBBOptions* options, uint8_t* hit);
 
-/* All hits in order of t, with their t. A crossing through a shared edge or vertex is listed once,
- * under the lowest id. */
+/* All hits in order of t, with their t and their facing: 1 where the ray enters through a front, -1
+ * where it leaves, and 0 where it grazes. Along a whole line through a closed, oriented mesh the
+ * facings add up to 0. A crossing through a shared edge or vertex is listed once, under the lowest
+ * id; or once for each sheet, if the ray enters or leaves several there. */
 GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays,
                                   const GtsBBOptions* options, GtsBBList** list);
 
@@ -231,12 +256,12 @@ typedef enum GtsBBTest {
     GTS_BB_TEST_EXACT = 1  /* compare the primitives themselves, without rounding */
 } GtsBBTest;
 
-/* The primitives that overlap each box. An inverted box overlaps nothing. `test` is a GtsBBTest. */
+/* The primitives that overlap each box. A box may have infinite or huge sides. An inverted one
+ * overlaps nothing. `test` is a GtsBBTest. */
 GtsBBStatus gts_bb_index_overlap(const GtsBBIndex* index, const GtsBBArray* boxes, int32_t test,
                                  const GtsBBOptions* options, GtsBBList** list);
 
-/* Row i lists the primitives of `other` that overlap primitive i of `index`. The exact test needs
- * triangles in both. */
+/* Row i lists the primitives of `other` that overlap primitive i of `index`. */
 GtsBBStatus gts_bb_index_pairs(const GtsBBIndex* index, const GtsBBIndex* other, int32_t test,
                                const GtsBBOptions* options, GtsBBList** list);
 

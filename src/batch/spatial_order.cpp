@@ -6,17 +6,20 @@
 #include <utility>
 
 #include "geometry/box.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
 
 constexpr unsigned bits_per_axis = 10;
 constexpr std::uint32_t cells_per_axis = 1U << bits_per_axis;
-/// Smaller batches are too sparse to gain from sorting.
-constexpr std::size_t fewest_rows_to_sort = 256;
+/// More rows than this in one cell are sorted again, on a grid of their own.
+constexpr std::size_t fullest_cell = 512;
+/// Each grid is a thousand times finer than the one before, at best.
+constexpr int most_grids = 6;
 constexpr std::size_t rows_per_thread = std::size_t{1} << 14;
 /// Blocks are sorted one by one, which bounds the scratch space and the wait for a cancellation.
-constexpr std::size_t block_size = std::size_t{1} << 22;
+constexpr std::size_t block_size = std::size_t{1} << 21;
 
 /// Each cell number with two zeros put after every bit.
 constexpr auto spread_bits = [] {
@@ -27,13 +30,29 @@ constexpr auto spread_bits = [] {
     return table;
 }();
 
-/// Bounds from a sample of the rows. Those it misses are only ordered less well.
-Box3 sampled_bounds(std::size_t count, FunctionRef<Point(std::size_t)> position) {
-    Box3 bounds = Box3::empty();
-    for (std::size_t row = 0; row < count; row += count / 1024 | 1) {
-        if (const Point p = position(row); is_in_range(p)) bounds.widen(p);
+using Rows = std::span<std::uint64_t>;
+using Position = FunctionRef<Point(std::size_t)>;
+
+/// Bounds from a sample of the rows, without its outliers. What lies beyond shares the outer cells.
+Box3 usual_bounds(Rows rows, Position position) {
+    constexpr std::size_t sample_size = 128;
+    std::array<std::array<double, sample_size>, 3> sample;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < rows.size(); i += rows.size() / sample_size + 1) {
+        const Point p = position(rows[i]);
+        if (!is_in_range(p)) continue;
+        for (std::size_t k = 0; k < 3; ++k) sample[k][count] = p[k];
+        ++count;
     }
-    return bounds.is_ordered() ? bounds : Box3{};
+    Box3 bounds{};
+    for (std::size_t k = 0; k < 3 && count > 0; ++k) {
+        std::sort(sample[k].begin(), sample[k].begin() + count);
+        const double low = sample[k][count / 16];
+        const double high = sample[k][count - 1 - count / 16];
+        bounds.low[k] = low - 0.5 * (high - low);
+        bounds.high[k] = high + 0.5 * (high - low);
+    }
+    return bounds;
 }
 
 /// Numbers the cells of a grid along the curve.
@@ -60,16 +79,10 @@ private:
     double cells_per_unit_;
 };
 
-/// A radix sort in three passes, of codes that carry their position in the low half. Each thread
-/// counts and moves its own share.
-void sort_block(std::span<std::uint64_t> rows, std::size_t first_row,
-                FunctionRef<Point(std::size_t)> position_of_row, unsigned threads) {
-    const auto position = [&](std::size_t i) { return position_of_row(first_row + i); };
-    const Curve curve(sampled_bounds(rows.size(), position));
-    Buffer<std::uint64_t> scratch(rows.size());
-    std::uint64_t* from = scratch.begin();
-    std::uint64_t* to = rows.data();
-
+/// A radix sort in three passes, of entries that hold a code above a row. Each thread counts and
+/// moves its own share.
+void sort_by_code(Rows rows, Rows scratch, const Curve& curve, Position position,
+                  unsigned threads) {
     using Places = std::array<std::uint32_t, cells_per_axis>;
     Buffer<Places> places(threads);
     const auto in_shares = [&](auto work) {
@@ -79,16 +92,18 @@ void sort_block(std::span<std::uint64_t> rows, std::size_t first_row,
             own_work(rows.size() * share / threads, rows.size() * (share + 1) / threads,
                      places[share]);
         });
+        spend(rows.size() / 8);
     };
+    std::uint64_t* from = scratch.data();
+    std::uint64_t* to = rows.data();
     for (std::size_t pass = 0; pass < 3; ++pass) {
         const auto digit = [shift = 32 + pass * bits_per_axis](std::uint64_t entry) {
             return (entry >> shift) % cells_per_axis;
         };
         in_shares([=](std::size_t begin, std::size_t end, Places& counts) {
             if (pass == 0) {
-                for (std::size_t i = begin; i < end; ++i) {
-                    from[i] = curve.code_of(position(i)) << 32 | i;
-                }
+                for (std::size_t i = begin; i < end; ++i)
+                    from[i] = curve.code_of(position(to[i])) << 32 | to[i];
             }
             counts = {};
             for (std::size_t i = begin; i < end; ++i) ++counts[digit(from[i])];
@@ -98,29 +113,44 @@ void sort_block(std::span<std::uint64_t> rows, std::size_t first_row,
             for (Places& share : places) next += std::exchange(share[value], next);
         }
         in_shares([=](std::size_t begin, std::size_t end, Places& place) {
-            for (std::size_t i = begin; i < end; ++i) {
-                to[place[digit(from[i])]++] =
-                    pass < 2 ? from[i] : first_row + static_cast<std::uint32_t>(from[i]);
-            }
+            for (std::size_t i = begin; i < end; ++i) to[place[digit(from[i])]++] = from[i];
         });
         std::swap(from, to);
     }
 }
 
+void sort_rows(Rows rows, Rows scratch, Position position, const Execution& execution,
+               int grids_left) {
+    sort_by_code(rows, scratch, Curve(usual_bounds(rows, position)), position,
+                 execution.threads_for(rows.size() / rows_per_thread));
+    std::size_t cleared = 0;
+    const auto clear_codes = [&](std::size_t end) {
+        for (; cleared < end; ++cleared) rows[cleared] = static_cast<std::uint32_t>(rows[cleared]);
+    };
+    for (std::size_t i = 0; grids_left > 1 && i + fullest_cell < rows.size(); i += fullest_cell) {
+        const auto code = [](std::uint64_t entry) { return entry >> 32; };
+        if (code(rows[i]) != code(rows[i + fullest_cell])) continue;
+        const Rows cell = std::ranges::equal_range(rows.subspan(cleared), code(rows[i]), {}, code);
+        if (cell.size() == rows.size()) break;
+        clear_codes(cell.data() + cell.size() - rows.data());
+        sort_rows(cell, scratch, position, execution, grids_left - 1);
+        i = cleared - fullest_cell;
+    }
+    clear_codes(rows.size());
+}
+
 }  // namespace
 
-SpatialOrder::SpatialOrder(std::size_t count, FunctionRef<Point(std::size_t)> position,
-                           const Execution& execution)
-    : rows_(count) {
-    if (count < fewest_rows_to_sort) {
-        std::iota(rows_.begin(), rows_.end(), 0);
-        return;
-    }
+void SpatialOrder::sort(std::size_t count, Position position, const Execution& execution) {
+    rows_ = Buffer<std::uint64_t>(count);
+    Buffer<std::uint64_t> scratch(std::min(count, block_size));
     for (std::size_t first = 0; first < count; first += block_size) {
-        if (execution.progress) execution.progress(0, count);
-        const std::size_t size = std::min(block_size, count - first);
-        sort_block({&rows_[first], size}, first, position,
-                   execution.threads_for(size / rows_per_thread));
+        const Rows rows(&rows_[first], std::min(block_size, count - first));
+        std::iota(rows.begin(), rows.end(), 0);
+        const auto in_block = [&](std::size_t row) { return position(first + row); };
+        sort_rows(rows, scratch, first == 0 ? position : Position(in_block), execution, most_grids);
+        if (first == 0) continue;
+        for (std::uint64_t& row : rows) row += first;
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 #include "bvh/frame.hpp"
 #include "runtime/buffer.hpp"
@@ -55,13 +56,26 @@ inline constexpr std::size_t stack_capacity = max_depth * (node_width - 1) + nod
 using Place = std::uint32_t;
 inline constexpr Place no_place = ~Place{0};
 
+/// How a node is searched. Its float bounds are right in every case, but only help in the first.
+enum class NodeKind : std::uint8_t {
+    plain,
+    small,     ///< floats are too coarse for its children, so it has precise bounds
+    slender,   ///< so has this one, whose children's boxes overlap while their contents do not
+    repeated,  ///< all primitives under it are the same, and their ids rise with their slots
+};
+
 /// The bounds of up to eight children, in local coordinates. Spare lanes hold finite numbers.
 struct alignas(64) Node {
     float centre[3][node_width];
     float half_size[3][node_width];
     Child children[node_width];
-    std::uint32_t used_lanes;  ///< one bit for each child
-    Place place;               ///< `no_place` for the root
+    std::uint8_t used_lanes;  ///< one bit for each child
+    NodeKind kind;
+    Place place;                 ///< `no_place` for the root
+    std::uint32_t first_packet;  ///< the packets under a node are consecutive
+    std::uint32_t end_packet;
+    std::uint32_t precise;  ///< where its precise bounds are, if it has them
+    float crowding;         ///< the children's surface area over the node's own
 
     // Triangles are also bounded by a disc, whose axis runs through the centre of their box. Seen
     // from afar, a slanted patch is off its box by its size, but off its disc only by its bulge.
@@ -69,12 +83,41 @@ struct alignas(64) Node {
     float offset[node_width];                 ///< from the centre to the disc's middle plane
     float half_thickness[node_width];
     float radius[node_width];
+
+    [[nodiscard]] bool has_precise_bounds() const {
+        return kind == NodeKind::small || kind == NodeKind::slender;
+    }
 };
+
+/// The boxes of a node's children again, in doubles and in the caller's coordinates.
+struct alignas(64) PreciseBoxes {
+    double centre[3][node_width];
+    double half_size[3][node_width];
+};
+
+/// Boxes that are turned to fit. Their axes are `along`, `normal` x `along` and `normal`.
+struct alignas(64) OrientedBoxes {
+    double along[3][node_width];
+    double normal[3][node_width];
+    double offset[3][node_width];  ///< on each axis, from the centre of the precise box
+    double half_size[3][node_width];
+};
+
+constexpr bool has_oriented_boxes(Shape shape) {
+    return shape == Shape::segment || shape == Shape::triangle;
+}
 
 /// One corner of each primitive in a packet.
 struct alignas(32) CornerLanes {
     double xyz[3][packet_width];
 };
+
+template <class T>
+T read_unaligned(const std::byte* values, std::size_t i = 0) {
+    T value;
+    std::memcpy(&value, values + i * sizeof(T), sizeof(T));
+    return value;
+}
 
 /// Points in someone else's memory.
 struct Coordinates {
@@ -83,6 +126,10 @@ struct Coordinates {
     bool is_float = false;
     bool is_paired = false;  ///< each row holds two points
 
+    static Coordinates of(const Point* points) {
+        return {reinterpret_cast<const std::byte*>(points), sizeof(Point)};
+    }
+
     Point operator[](std::size_t i) const { return is_float ? read<float>(i) : read<double>(i); }
 
 private:
@@ -90,12 +137,21 @@ private:
     [[nodiscard]] Point read(std::size_t i) const {
         const std::byte* address =
             is_paired ? data + i / 2 * stride + i % 2 * sizeof(Vec3<T>) : data + i * stride;
-        const auto component = [&](std::size_t k) -> double {
-            T value;
-            std::memcpy(&value, address + k * sizeof(T), sizeof(T));  // rows need no alignment
-            return value;
-        };
-        return {component(0), component(1), component(2)};
+        return {read_unaligned<T>(address, 0), read_unaligned<T>(address, 1),
+                read_unaligned<T>(address, 2)};
+    }
+};
+
+/// Primitives in someone else's memory.
+struct Primitives {
+    Shape shape;
+    std::size_t count;
+    Coordinates vertices;
+    const std::uint32_t* indices = nullptr;  ///< the corners of each; if null, they are consecutive
+
+    [[nodiscard]] Point corner(std::size_t id, std::size_t which) const {
+        const std::size_t i = id * corner_count(shape) + which;
+        return vertices[indices == nullptr ? i : indices[i]];
     }
 };
 
@@ -108,13 +164,36 @@ struct Bvh {
     Buffer<CornerLanes> corners;  ///< `corner_count(shape)` for each packet
     Buffer<Id> ids;               ///< by slot
     Buffer<Place> packet_places;
+    std::vector<PreciseBoxes> precise_boxes;
+    std::vector<OrientedBoxes> oriented_boxes;  ///< as many, if the shape has them
+    bool is_plain = true;                       ///< whether all nodes are
+    /// The product of the crowding of the nodes above a packet, on average. The cost of a query
+    /// grows with it, whatever the scale of the part that is searched.
+    double crowding = 1;
 
     [[nodiscard]] Child root() const { return static_cast<Child>(nodes.size() - 1); }
     [[nodiscard]] bool is_padding(std::size_t slot) const {
         return (ids[slot] & padding_flag) != 0;
     }
     [[nodiscard]] std::size_t bytes() const {
-        return nodes.bytes() + corners.bytes() + ids.bytes() + packet_places.bytes();
+        return nodes.bytes() + corners.bytes() + ids.bytes() + packet_places.bytes() +
+               precise_boxes.capacity() * sizeof(PreciseBoxes) +
+               oriented_boxes.capacity() * sizeof(OrientedBoxes);
+    }
+
+    struct Packets {
+        std::size_t first;
+        std::size_t end;
+    };
+
+    [[nodiscard]] Packets packets_under(Child child) const {
+        if (is_leaf(child)) return {packet_of(child), packet_of(child) + 1};
+        return {nodes[child].first_packet, nodes[child].end_packet};
+    }
+
+    /// `no_place` is where the root hangs.
+    [[nodiscard]] Child child_at(Place place) const {
+        return place == no_place ? root() : nodes[place / node_width].children[place % node_width];
     }
 
     [[nodiscard]] Point corner(std::size_t slot, std::size_t which) const {

@@ -1,6 +1,9 @@
 // The coordinates in which a BVH keeps its float bounds.
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 #include "geometry/box.hpp"
 
 namespace gts_bbox {
@@ -19,6 +22,12 @@ struct Frame {
         const double reach = max(max_norm(bounds.high - centre), max_norm(centre - bounds.low));
         // The floor keeps the margin above distances whose squares underflow.
         return {centre, std::ldexp(1.0, -std::ilogb(max(reach, 0x1p-400)) - 1)};
+    }
+
+    /// One local unit in the caller's.
+    [[nodiscard]] double unit() const {
+        return std::bit_cast<double>((std::uint64_t{2046} << 52) -
+                                     std::bit_cast<std::uint64_t>(scale));
     }
 
     [[nodiscard]] Point to_local(const Point& p) const { return scale * (p - centre); }

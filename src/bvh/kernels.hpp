@@ -5,7 +5,8 @@
 
 #include <span>
 
-#include "bvh/bvh.hpp"
+#include "bvh/match.hpp"
+#include "geometry/pose.hpp"
 #include "geometry/ray.hpp"
 #include "runtime/function_ref.hpp"
 
@@ -18,25 +19,60 @@ struct alignas(32) Moments {
     float spread[6][node_width];
 };
 
+/// Whether to compare bounding boxes, or the primitives themselves.
+enum class OverlapTest { boxes, exact };
+
+struct NearSearch {
+    Point point;
+    double limit;
+    Slot hint = no_slot;               ///< probably near, and tried first
+    std::size_t max_steps = SIZE_MAX;  ///< if under a few thousand, the search gives up after them
+};
+
+/// What a ray still looks for, after a triangle.
+struct RayInterest {
+    double t_max;       ///< one below `t_min` ends the ray's search
+    bool wants_copies;  ///< of that triangle, with higher ids
+};
+
+/// Two trees, or parts of them, and how near their primitives must be.
+struct PairSearch {
+    const Bvh& first;
+    const Bvh& second;
+    OverlapTest test;
+    const Pose* pose = nullptr;  ///< moves `second`, if there is one
+    double limit = 0;            ///< a distance, for the exact test
+    bool is_self = false;        ///< the trees are one, and only pairs of rising slots count
+    Place first_part = no_place;
+    Place second_part = no_place;
+};
+
 struct Kernels {
-    /// Returns the new limit, which is no greater. A negative one ends the search.
-    using NearVisitor = FunctionRef<double(Slot slot, double distance)>;
+    /// Returns the new limit, which is no greater. One of negative value ends the search.
+    using NearVisitor = FunctionRef<Match(Match match)>;
     /// Returns whether to go on.
     using OverlapVisitor = FunctionRef<bool(Slot slot)>;
-    /// Returns the new greatest t of interest. One below `t_min` ends that ray's search.
-    using RayVisitor = FunctionRef<double(std::size_t ray, Slot slot)>;
+    using RayVisitor = FunctionRef<RayInterest(std::size_t ray, Slot slot)>;
+    /// Returns the new limit, which is no greater. A negative one ends the search.
+    using PairVisitor = FunctionRef<double(Slot first, Slot second)>;
 
     void (*fit)(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices);
 
-    /// Visits, once, each primitive whose distance from `p` is within the limit at that time.
-    /// `hint`, unless it is `no_slot`, is probably near and is tried first.
-    void (*visit_near)(const Bvh& bvh, const Point& p, double limit, Slot hint, NearVisitor visit);
+    /// Visits, once, each primitive that comes before the limit at that time, by distance and then
+    /// by id. Returns false if it gave up.
+    bool (*visit_near)(const Bvh& bvh, const NearSearch& search, NearVisitor visit);
 
-    /// Visits, in slot order, each primitive whose box overlaps `box`, which may be infinite.
-    void (*visit_overlapping)(const Bvh& bvh, const Box3& box, OverlapVisitor visit);
+    /// Visits, in slot order, each primitive whose box overlaps `box`, which may be infinite. For
+    /// the exact test it may leave out those that themselves do not.
+    void (*visit_overlapping)(const Bvh& bvh, const Box3& box, OverlapTest test,
+                              OverlapVisitor visit);
 
-    /// Visits, roughly front to back, each triangle that each ray may hit. Rays take turns.
+    /// Visits, roughly front to back, each triangle that each ray may hit. Rays may take turns.
     void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
+
+    /// Visits, once, each pair whose boxes overlap; or, for the exact test, at least each pair that
+    /// is within the limit at that time, the nearer ones tending to come first.
+    void (*visit_pairs)(const PairSearch& search, PairVisitor visit);
 
     /// The total solid angle at `p`. Subtrees farther than `remoteness` times their radius
     /// contribute through their moments, of which there is one for each node.

@@ -8,14 +8,31 @@ namespace gts_bbox {
 
 inline constexpr double no_limit = std::numeric_limits<double>::infinity();
 
+/// It is above every real id.
+inline constexpr Id no_id = padding_flag;
+
 /// A primitive, at a distance or a ray parameter.
 struct Match {
-    double value = no_limit;
-    Id id = padding_flag;
-    Slot slot = no_slot;
+    double value;
+    Id id;
+    Slot slot;
+
+    /// As a limit, it admits every primitive up to that value.
+    static constexpr Match none(double value = no_limit) { return {value, no_id, no_slot}; }
 
     [[nodiscard]] bool is_found() const { return slot != no_slot; }
     bool operator<(const Match& other) const {
+        return value < other.value || (value == other.value && id < other.id);
+    }
+};
+
+/// One of any number of results for a query.
+struct ListEntry {
+    double value;
+    Id id;
+    int facing;  ///< for a ray: 1 entering, -1 leaving, 0 grazing
+
+    bool operator<(const ListEntry& other) const {
         return value < other.value || (value == other.value && id < other.id);
     }
 };

@@ -80,6 +80,14 @@ Box3 bounds_of(const std::array<Point, Count>& points) {
     return box;
 }
 
+/// An eighth of the surface area of a box of that half-size. Some of the perimeter is mixed in, so
+/// that a thin box has an area too.
+template <class T>
+T box_area(const Vec3<T>& half_size) {
+    const auto& [x, y, z] = static_cast<const std::array<T, 3>&>(half_size);
+    return x * y + y * z + z * x + T(0x1p-20F) * square(x + y + z);
+}
+
 /// A ray parallel to a coordinate axis.
 struct AxisRay {
     Point origin;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 
 namespace gts_bbox {
@@ -49,6 +50,7 @@ Exact Exact::sum(const Exact& a, const Exact& b, int b_sign) {
     result.sign_ = b_leads ? b_sign : a.sign_;
     result.exponent_ = smaller.size_ == 0 ? larger.exponent_ : std::min(a.exponent_, b.exponent_);
     result.size_ = larger.top() + 1 - result.exponent_;
+    assert(result.size_ <= max_digits);
     std::int64_t carry = 0;
     for (int i = 0; i < result.size_; ++i) {
         const int place = result.exponent_ + i;
@@ -65,6 +67,7 @@ Exact operator*(const Exact& a, const Exact& b) {
     result.sign_ = a.sign_ * b.sign_;
     result.exponent_ = a.exponent_ + b.exponent_;
     result.size_ = a.size_ + b.size_;
+    assert(result.size_ <= Exact::max_digits);
     std::fill_n(result.digits_.begin(), b.size_, 0);
     for (int i = 0; i < a.size_; ++i) {
         std::uint64_t carry = 0;

@@ -80,6 +80,24 @@ bool overlap_beyond_edge(const Point& a, const Point& b, const Point& c, const P
     return std::max(c, d) < std::min(a, b) || std::min(c, d) > std::max(a, b);
 }
 
+/// Seen along `axis`, whether the triangle has an area, and each corner of `other` is strictly
+/// beyond one of its edges or is an end of that edge. They then have no more in common than those
+/// ends. This settles most neighbours and most slivers that lie side by side, with few signs.
+bool is_beside(const Triangle& t, const Triangle& other, std::size_t axis) {
+    const int inside = normal_sign(t, axis);
+    if (inside == 0) return false;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Point& from = t[i];
+        const Point& to = t[next(i)];
+        if (std::ranges::all_of(other, [&](const Point& p) {
+                return p == from || p == to || orientation_along(axis, from, to, p) == -inside;
+            })) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const Point& apex(const Triangle& t, const Point& a, const Point& b) {
     return t[0] != a && t[0] != b ? t[0] : t[1] != a && t[1] != b ? t[1] : t[2];
 }
@@ -136,6 +154,8 @@ bool intersects(const Triangle& a, const Triangle& b) {
 }
 
 bool intersects_beyond_shared(const Triangle& a, const Triangle& b) {
+    const std::size_t axis = largest_axis(abs(vector_area(a)));
+    if (is_beside(a, b, axis) || is_beside(b, a, axis)) return false;
     Triangle shared{};
     std::size_t count = 0;
     for (const auto* corner = a.begin(); corner != a.end(); ++corner) {

@@ -22,11 +22,9 @@ int orientation(const Point& a, const Point& b, const Point& c, const Point& p) 
     const Estimate volume = estimate_triple_product(p - a, b - a, c - a);
     if (volume.has_certain_sign()) return sign(volume.value);
 
-    // As above: shared corners, and planes across an axis.
+    // As above: shared corners, and planes and edges that follow the axes.
     if (p == a || p == b || p == c || a == b || b == c || c == a) return 0;
-    for (std::size_t k = 0; k < 3; ++k) {
-        if (a[k] == p[k] && b[k] == p[k] && c[k] == p[k]) return 0;
-    }
+    if (is_plainly_flat(p - a, b - a, c - a)) return 0;
     return exact_triple_product({a, p}, {a, b}, {a, c}).sign();
 }
 

@@ -38,6 +38,17 @@ inline Estimate estimate_triple_product(const Point& a, const Point& b, const Po
     return {dot(a, cross(b, c)), 0x1.2p-50 * dot(abs(a), terms) + underflow_error};
 }
 
+/// Whether each term of a . (b x c) has a factor 0. A rounded difference is 0 only if the true one
+/// is.
+inline bool is_plainly_flat(const Point& a, const Point& b, const Point& c) {
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::size_t i = (k + 1) % 3;
+        const std::size_t j = (k + 2) % 3;
+        if (a[k] != 0 && ((b[i] != 0 && c[j] != 0) || (b[j] != 0 && c[i] != 0))) return false;
+    }
+    return true;
+}
+
 Exact exact_triple_product(Arrow a, Arrow b, Arrow c);
 
 int exact_orientation_along(std::size_t axis, const Point& a, const Point& b, const Point& c);

@@ -1,5 +1,7 @@
 #include "geometry/ray.hpp"
 
+#include <bit>
+
 namespace gts_bbox {
 namespace {
 
@@ -7,21 +9,73 @@ namespace {
 constexpr double t_tolerance = 0x1p-40;
 constexpr double weight_tolerance = 0x1p-32;
 
-std::optional<RayHit> hit_exactly(const Ray& ray, const Triangle& triangle) {
-    const auto& [a, b, c] = triangle;
-    const Vec3<Exact> weight{exact_triple_product(ray.direction(), {ray.origin, b}, {b, c}),
-                             exact_triple_product(ray.direction(), {ray.origin, c}, {c, a}),
-                             exact_triple_product(ray.direction(), {ray.origin, a}, {a, b})};
-    if (have_opposite_signs(weight[0].sign(), weight[1].sign(), weight[2].sign())) return {};
-    const Exact total = weight[0] + weight[1] + weight[2];
-    if (total.sign() == 0) return {};
+/// The edge opposite a corner.
+Arrow edge_of(const Triangle& t, std::size_t corner) {
+    return {t[(corner + 1) % 3], t[(corner + 2) % 3]};
+}
 
-    const double t = quotient(exact_triple_product({ray.origin, a}, {a, b}, {a, c}), total);
+Exact exact_weight(const Ray& ray, Arrow edge) {
+    return exact_triple_product(ray.direction(), {ray.origin, edge.tail}, edge);
+}
+
+int sign_of_weight(const Ray& ray, Arrow edge, const Estimate& estimate) {
+    if (estimate.has_certain_sign()) return sign(estimate.value);
+    const bool ends_on_edge =
+        ray.tail == ray.origin && (ray.head == edge.tail || ray.head == edge.head);
+    const Point direction = ray.direction().rounded();
+    if (ends_on_edge || is_plainly_flat(direction, edge.tail - ray.origin, edge.rounded()) ||
+        is_plainly_flat(direction, edge.head - ray.origin, edge.rounded())) {
+        return 0;
+    }
+    return exact_weight(ray, edge).sign();
+}
+
+/// Whether a - b needs no rounding (Knuth's two-sum).
+bool is_exact_difference(double a, double b) {
+    const double difference = a - b;
+    const double rounded_b = a - difference;
+    return (a - (difference + rounded_b)) + (rounded_b - b) == 0;
+}
+
+/// The correctly rounded t at which the ray has the coordinate `level` on that axis.
+double t_at(const Ray& ray, std::size_t axis, double level) {
+    if (is_exact_difference(level, ray.origin[axis]) &&
+        is_exact_difference(ray.head[axis], ray.tail[axis])) {
+        const double t = (level - ray.origin[axis]) / (ray.head[axis] - ray.tail[axis]);
+        if (std::isnormal(t)) return t;
+    }
+    return quotient(Exact(level) - Exact(ray.origin[axis]),
+                    Exact(ray.head[axis]) - Exact(ray.tail[axis]));
+}
+
+/// One coordinate of a hit is often known: at a corner, or on an edge or a face across an axis.
+double exact_t(const Ray& ray, const Triangle& triangle, unsigned edges) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const double level = triangle[std::countr_one(edges)][axis];
+        const auto fits = [&](std::size_t i) {
+            return (edges >> i & 1) != 0 || triangle[i][axis] == level;
+        };
+        if (ray.head[axis] != ray.tail[axis] && fits(0) && fits(1) && fits(2))
+            return t_at(ray, axis, level);
+    }
+    const auto& [a, b, c] = triangle;
+    const Vec3<Exact> normal = cross(Arrow{a, b}.exact(), Arrow{a, c}.exact());
+    return quotient(dot(Arrow{ray.origin, a}.exact(), normal),
+                    dot(ray.direction().exact(), normal));
+}
+
+[[gnu::noinline]] std::optional<RayHit> hit_exactly(const Ray& ray, const Triangle& triangle,
+                                                    const std::array<Estimate, 3>& weights) {
+    std::array<int, 3> signs{};
+    unsigned edges = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+        signs[i] = sign_of_weight(ray, edge_of(triangle, i), weights[i]);
+        edges |= static_cast<unsigned>(signs[i] == 0) << i;
+    }
+    if (edges == 7 || have_opposite_signs(signs[0], signs[1], signs[2])) return {};
+    const double t = exact_t(ray, triangle, edges);
     if (t < ray.t_min || t > ray.t_max || std::isinf(t)) return {};
-    return RayHit{
-        t,
-        {quotient(weight[0], total), quotient(weight[1], total), quotient(weight[2], total)},
-        weight[0].sign() * weight[1].sign() * weight[2].sign() == 0};
+    return RayHit{t, -sign(signs[0] + signs[1] + signs[2]), edges, {}};
 }
 
 bool is_accurate(const Estimate& estimate) {
@@ -37,7 +91,7 @@ std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle) {
                             estimate_triple_product(direction, c - ray.origin, a - c),
                             estimate_triple_product(direction, a - ray.origin, b - a)};
     for (const Estimate& each : weight) {
-        if (!each.has_certain_sign()) return hit_exactly(ray, triangle);
+        if (!each.has_certain_sign()) return hit_exactly(ray, triangle, weight);
     }
     const Point values{weight[0].value, weight[1].value, weight[2].value};
     if (have_opposite_signs(sign(values[0]), sign(values[1]), sign(values[2]))) return {};
@@ -47,15 +101,44 @@ std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle) {
     const Estimate speed = estimate_triple_product(direction, b - a, c - a);
     if (!is_accurate(height) || !is_accurate(speed) ||
         weight[0].error + weight[1].error + weight[2].error > weight_tolerance * abs(total)) {
-        return hit_exactly(ray, triangle);
+        return hit_exactly(ray, triangle, weight);
     }
     const double t = height.value / speed.value;
     const double doubt = 4 * t_tolerance * abs(t);
     if (!std::isnormal(t) || abs(t - ray.t_min) <= doubt || abs(t - ray.t_max) <= doubt) {
-        return hit_exactly(ray, triangle);
+        return hit_exactly(ray, triangle, weight);
     }
     if (t < ray.t_min || t > ray.t_max) return {};
-    return RayHit{t, (1 / total) * values, false};
+    return RayHit{t, -sign(total), 0, values};
+}
+
+Point barycentric_of(const Ray& ray, const Triangle& triangle, const RayHit& hit) {
+    if (hit.weights[0] != 0)
+        return (1 / (hit.weights[0] + hit.weights[1] + hit.weights[2])) * hit.weights;
+    if (std::popcount(hit.edges) == 2) {
+        Point corner{};
+        corner[std::countr_one(hit.edges)] = 1;
+        return corner;
+    }
+    const auto weight = [&](std::size_t i) {
+        return (hit.edges >> i & 1) != 0 ? Exact(0) : exact_weight(ray, edge_of(triangle, i));
+    };
+    const Vec3<Exact> weights{weight(0), weight(1), weight(2)};
+    const Exact total = weights[0] + weights[1] + weights[2];
+    return {quotient(weights[0], total), quotient(weights[1], total), quotient(weights[2], total)};
+}
+
+// Moving the origin changes the weight of an edge by its product with direction x edge.
+int facing_when_nudged(const Ray& ray, const Triangle& triangle, const RayHit& hit) {
+    const std::size_t axis = largest_axis(abs(ray.direction().rounded()));
+    for (std::size_t i = 0; i < 3; ++i) {
+        if ((hit.edges >> i & 1) == 0) continue;
+        const Vec3<Exact> change = cross(ray.direction().exact(), edge_of(triangle, i).exact());
+        const int first_order = change[(axis + 1) % 3].sign();
+        if ((first_order != 0 ? first_order : change[(axis + 2) % 3].sign()) == hit.facing)
+            return 0;
+    }
+    return hit.facing;
 }
 
 }  // namespace gts_bbox

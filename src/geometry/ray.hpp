@@ -21,14 +21,26 @@ struct Ray {
 };
 
 struct RayHit {
-    double t;           ///< within 2^-38 of the true value, relatively
-    Point barycentric;  ///< the weights of the three corners
-    bool is_on_border;  ///< exactly on an edge or corner; t is then correctly rounded
+    double t;    ///< within 2^-38 of the true value, relatively; on a border, correctly rounded
+    int facing;  ///< 1 if the ray enters through the front, -1 if it leaves
+    /// Bit i is set if the hit is exactly on the edge opposite corner i.
+    unsigned edges;
+    /// In proportion to the corners' weights; or all 0, if those take exact arithmetic.
+    Point weights;
+
+    [[nodiscard]] bool is_on_border() const { return edges != 0; }
 };
 
 /// Edges and corners belong to the triangle. A ray in its plane misses it, as do all rays if it is
 /// degenerate.
 std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle);
+
+/// The weights of the three corners in a hit.
+Point barycentric_of(const Ray& ray, const Triangle& triangle, const RayHit& hit);
+
+/// The hit's facing if the ray still hits once it is moved sideways by a vanishing (e, e^2), and
+/// otherwise 0. The moved ray meets no edge, so these add up to 0 over a closed, oriented mesh.
+int facing_when_nudged(const Ray& ray, const Triangle& triangle, const RayHit& hit);
 
 /// A cheap test, for SIMD lanes, that is true only where `hit_triangle` finds nothing. The weights
 /// are those of Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997).

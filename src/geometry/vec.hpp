@@ -92,6 +92,14 @@ inline bool is_in_range(const Point& p) {
     return is_in_range(p[0]) && is_in_range(p[1]) && is_in_range(p[2]);
 }
 
+/// Of length 1, whatever the scale; or 0, if `a` is.
+inline Point unit_vector(const Point& a) {
+    const double size = max_norm(a);
+    if (size == 0) return a;
+    const Point scaled{a[0] / size, a[1] / size, a[2] / size};
+    return (1 / norm(scaled)) * scaled;
+}
+
 /// Perpendicular to the triangle, and as long as its area.
 inline Point vector_area(const Triangle& t) {
     return 0.5 * cross(t[1] - t[0], t[2] - t[0]);

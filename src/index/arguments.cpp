@@ -1,10 +1,10 @@
 #include "index/arguments.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <string>
 
 #include "index/error.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -20,7 +20,8 @@ std::size_t checked_stride(const GtsBBArray& array, std::size_t row_bytes, const
         fail(GTS_BB_ERROR_ARGUMENT, "%s has stride %zu, less than the %zu bytes of a row", name,
              stride, row_bytes);
     }
-    if (array.count > std::min<std::uint64_t>(PTRDIFF_MAX / stride, max_rows)) {
+    if (std::ptrdiff_t bytes = 0;
+        array.count > max_rows || __builtin_mul_overflow(array.count, stride, &bytes)) {
         fail(GTS_BB_ERROR_LIMIT, "the size of %s overflows: %zu rows with stride %zu", name,
              array.count, stride);
     }
@@ -31,15 +32,14 @@ std::size_t checked_stride(const GtsBBArray& array, std::size_t row_bytes, const
 }
 
 PointRows coordinate_rows(const GtsBBArray& array, bool is_paired, const char* name) {
-    if (array.type != GTS_BB_DOUBLE && array.type != GTS_BB_FLOAT) {
-        fail(GTS_BB_ERROR_ARGUMENT, "%s has type %d, which is not GTS_BB_DOUBLE or GTS_BB_FLOAT",
-             name, array.type);
-    }
-    const bool is_float = array.type == GTS_BB_FLOAT;
-    const std::size_t row_bytes = (is_float ? sizeof(float) : sizeof(double)) * (is_paired ? 6 : 3);
-    return {{static_cast<const std::byte*>(array.data), checked_stride(array, row_bytes, name),
-             is_float, is_paired},
-            array.count};
+    const RealRows rows(array, is_paired ? 6 : 3, name);
+    return {{rows.data, rows.stride, rows.is_float, is_paired}, array.count};
+}
+
+std::size_t integer_size(const GtsBBArray& array, const char* name) {
+    if (array.type == GTS_BB_INT32 || array.type == GTS_BB_UINT32) return 4;
+    if (array.type == GTS_BB_INT64 || array.type == GTS_BB_UINT64) return 8;
+    fail(GTS_BB_ERROR_ARGUMENT, "%s has type %d, which is not an integer type", name, array.type);
 }
 
 template <class Integer>
@@ -49,6 +49,7 @@ Buffer<std::uint32_t> read_indices_as(const GtsBBArray& array, std::size_t width
     check_primitive_count(array.count, name);
     Buffer<std::uint32_t> indices(array.count * width);
     for (std::size_t row = 0; row < array.count; ++row) {
+        spend_in_turn(row);
         const std::byte* bytes = static_cast<const std::byte*>(array.data) + row * stride;
         for (std::size_t i = 0; i < width; ++i) {
             Integer index;
@@ -64,28 +65,21 @@ Buffer<std::uint32_t> read_indices_as(const GtsBBArray& array, std::size_t width
     return indices;
 }
 
-/// Passes progress on to the caller's function, but not so often that a slow one would matter.
-class ProgressRelay {
-public:
-    explicit ProgressRelay(const GtsBBOptions& options)
-        : function_(options.progress), data_(options.progress_data) {}
-
-    void operator()(std::size_t done, std::size_t total) {
-        const auto now = std::chrono::steady_clock::now();
-        if (now < next_report_ && done < total) return;
-        next_report_ = now + std::chrono::milliseconds(20);
-        if (function_(done, total, data_) != 0) {
-            fail(GTS_BB_ERROR_CANCELLED, "cancelled by the progress function");
-        }
-    }
-
-private:
-    GtsBBProgressFunc function_;
-    void* data_;
-    std::chrono::steady_clock::time_point next_report_;
-};
-
 }  // namespace
+
+RealRows::RealRows(const GtsBBArray& array, std::size_t width, const char* name)
+    : data(static_cast<const std::byte*>(array.data)), is_float(array.type == GTS_BB_FLOAT) {
+    if (array.type != GTS_BB_DOUBLE && !is_float) {
+        fail(GTS_BB_ERROR_ARGUMENT, "%s has type %d, which is not GTS_BB_DOUBLE or GTS_BB_FLOAT",
+             name, array.type);
+    }
+    stride = checked_stride(array, width * (is_float ? sizeof(float) : sizeof(double)), name);
+}
+
+IdRows::IdRows(const GtsBBArray& array, const char* name)
+    : data_(static_cast<const std::byte*>(array.data)),
+      size_(integer_size(array, name)),
+      stride_(checked_stride(array, size_, name)) {}
 
 PointRows point_rows(const GtsBBArray* array, const char* name) {
     return coordinate_rows(required(array, name), false, name);
@@ -97,19 +91,12 @@ PointRows box_rows(const GtsBBArray* array, const char* name) {
 
 Buffer<std::uint32_t> read_indices(const GtsBBArray& array, std::size_t width,
                                    std::size_t vertex_count, const char* name) {
-    switch (array.type) {
-        case GTS_BB_INT32:
-            return read_indices_as<std::int32_t>(array, width, vertex_count, name);
-        case GTS_BB_UINT32:
-            return read_indices_as<std::uint32_t>(array, width, vertex_count, name);
-        case GTS_BB_INT64:
-            return read_indices_as<std::int64_t>(array, width, vertex_count, name);
-        case GTS_BB_UINT64:
-            return read_indices_as<std::uint64_t>(array, width, vertex_count, name);
-        default:
-            fail(GTS_BB_ERROR_ARGUMENT, "%s has type %d, which is not an integer type", name,
-                 array.type);
-    }
+    const bool is_signed = array.type == GTS_BB_INT32 || array.type == GTS_BB_INT64;
+    const auto read =
+        integer_size(array, name) == 4
+            ? (is_signed ? read_indices_as<std::int32_t> : read_indices_as<std::uint32_t>)
+            : (is_signed ? read_indices_as<std::int64_t> : read_indices_as<std::uint64_t>);
+    return read(array, width, vertex_count, name);
 }
 
 void check_primitive_count(std::size_t count, const char* name) {
@@ -129,24 +116,6 @@ void check_positive(double value, const char* name) {
     if (!std::isgreater(value, 0.0)) {
         fail(GTS_BB_ERROR_ARGUMENT, "%s is %g, but must be more than 0", name, value);
     }
-}
-
-Execution execution_from(const GtsBBOptions* options) {
-    if (options == nullptr) return {};
-    constexpr std::uint32_t largest_plausible_size = 4096;
-    if (options->size < sizeof(GtsBBOptions) || options->size > largest_plausible_size) {
-        fail(GTS_BB_ERROR_ARGUMENT, "options has size %u; start from GTS_BB_OPTIONS_INIT",
-             options->size);
-    }
-    // A program built for a later release may run here as long as it leaves the new fields at 0.
-    const auto* bytes = reinterpret_cast<const unsigned char*>(options);
-    if (std::any_of(bytes + sizeof(GtsBBOptions), bytes + options->size, std::identity())) {
-        fail(GTS_BB_ERROR_ARGUMENT, "options sets a field that version %s does not have",
-             gts_bb_version());
-    }
-    Execution execution{options->threads, {}};
-    if (options->progress != nullptr) execution.progress = ProgressRelay(*options);
-    return execution;
 }
 
 }  // namespace gts_bbox

@@ -5,8 +5,7 @@
 #include <span>
 
 #include "batch/spatial_order.hpp"
-#include "bvh/query/nearest.hpp"
-#include "index/arguments.hpp"
+#include "index/call.hpp"
 
 namespace gts_bbox {
 
@@ -14,7 +13,7 @@ inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 inline constexpr Point no_point{not_a_number, not_a_number, not_a_number};
 
 /// What a row with unusable numbers gets.
-inline constexpr Match invalid_row{.value = not_a_number};
+inline constexpr Match invalid_row = Match::none(not_a_number);
 
 template <class T>
 void write_row(T* output, std::size_t row, std::type_identity_t<T> value) {
@@ -38,22 +37,18 @@ struct PointQuery {
 };
 
 /// Calls `handle` with runs of queries that lie close together, from several threads.
-void for_each_run(const PointRows& points, const Execution& execution,
-                  FunctionRef<void(std::span<const PointQuery>)> handle);
-
-/// Whether a list holds the values of its matches.
-enum class ListValues { omitted, kept };
-
-/// A list of `count` rows, in which row `row_in_turn(i)` holds what `find(i, found)` leaves in
-/// `found`. That starts empty.
-GtsBBList* make_list(std::size_t count, ListValues values, const Execution& execution,
-                     FunctionRef<std::size_t(std::size_t turn)> row_in_turn,
-                     FunctionRef<void(std::size_t turn, std::vector<Match>& found)> find);
-
-/// The same, taking the rows in the spatial order of `position(row)`.
-GtsBBList* make_list_by_position(
-    std::size_t count, ListValues values, const Execution& execution,
-    FunctionRef<Point(std::size_t row)> position,
-    FunctionRef<void(std::size_t row, std::vector<Match>& found)> find);
+template <class Handle>
+void for_each_run(const PointRows& points, const Execution& execution, const Handle& handle) {
+    const SpatialOrder order(
+        points.count, [&](std::size_t row) { return points.points[row]; }, execution);
+    parallel_for(points.count, rows_per_run, execution, [&](std::size_t begin, std::size_t end) {
+        // Fetching the scattered rows in one loop lets their cache misses overlap.
+        std::array<PointQuery, rows_per_run> run;
+        for (std::size_t turn = begin; turn < end; ++turn) {
+            run[turn - begin] = {order[turn], points.points[order[turn]]};
+        }
+        handle(std::span<const PointQuery>(run.data(), end - begin));
+    });
+}
 
 }  // namespace gts_bbox

@@ -38,6 +38,8 @@ GtsBBStatus guarded(const char* name, FunctionRef<void()> body) {
         return GTS_BB_OK;
     } catch (const Failure& failure) {
         return report(name, failure.status, failure.cause.data());
+    } catch (const Cancelled&) {
+        return report(name, GTS_BB_ERROR_CANCELLED, "cancelled by the progress function");
     } catch (const std::bad_alloc&) {
         return report(name, GTS_BB_ERROR_MEMORY, "out of memory");
     }

@@ -10,6 +10,9 @@ namespace gts_bbox {
 /// Ends the current call with that status and a printf-style message.
 [[noreturn, gnu::format(printf, 2, 3)]] void fail(GtsBBStatus status, const char* format, ...);
 
+/// Thrown when the progress function asks for it.
+struct Cancelled {};
+
 /// Runs the body of the C function `name`. The only exceptions to pass are those that the caller's
 /// own progress function throws.
 GtsBBStatus guarded(const char* name, FunctionRef<void()> body);

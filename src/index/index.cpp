@@ -1,10 +1,8 @@
 // Building, refitting and describing an index.
 #include "index/index.hpp"
 
-#include <algorithm>
+#include <thread>
 
-#include "bvh/build/arrange.hpp"
-#include "bvh/build/sah.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/input.hpp"
@@ -17,78 +15,77 @@ GtsBBStatus create(const char* name, Shape shape, const GtsBBArray* coordinates,
                    const GtsBBArray* elements, const GtsBBOptions* options, GtsBBIndex** index) {
     return guarded(name, [&] {
         GtsBBIndex*& result = cleared_output(index, "index");
-        execution_from(options);
-        result = new GtsBBIndex(shape, coordinates, elements);
+        result = GtsBBIndex::make(shape, coordinates, elements, options).release();
     });
 }
 
 }  // namespace
 
-GtsBBIndex::GtsBBIndex(Shape shape, const GtsBBArray* coordinates, const GtsBBArray* elements) {
-    const auto [rows, count, indices] = Input(shape, coordinates, elements);
-    const std::size_t corners = corner_count(shape);
-    bvh_.shape = shape;
-    row_count_ = rows.count;
-    if (elements != nullptr) {
-        is_used_.resize(rows.count);
-        for (const std::uint32_t vertex : indices) is_used_[vertex] = true;
-        if (std::find(is_used_.begin(), is_used_.end(), false) == is_used_.end()) is_used_.clear();
-    }
-    const Box3 bounds = bounds_in_use(rows);
-    if (count == 0) return;
-
-    bvh_ = arrange_by_area(shape, count, rows.points, indices.begin(), bounds);
-    if (elements != nullptr) {
-        slot_vertices_ = Buffer<std::uint32_t>(bvh_.ids.size() * corners);
-        for (std::size_t slot = 0; slot < bvh_.ids.size(); ++slot) {
-            const std::size_t id = bvh_.ids[slot] & ~padding_flag;
-            for (std::size_t i = 0; i < corners; ++i) {
-                slot_vertices_[slot * corners + i] = indices[id * corners + i];
-            }
-        }
-    }
-    fit(bvh_, rows.points, slot_vertices_.begin(), bounds);
+std::unique_ptr<GtsBBIndex> GtsBBIndex::make(Shape shape, const GtsBBArray* coordinates,
+                                             const GtsBBArray* elements,
+                                             const GtsBBOptions* options) {
+    const Call call(options, option::build_progress, 1);
+    call.execution().report(0, 1);
+    const Input input(shape, coordinates, elements);
+    auto index = std::make_unique<GtsBBIndex>(
+        Primitives{shape, input.count, input.rows.points, input.indices.begin()}, input.rows.count,
+        call.execution());
+    call.execution().report(1, 1);
+    return index;
 }
 
-Box3 GtsBBIndex::bounds_in_use(const PointRows& rows) const {
-    Box3 bounds = Box3::empty();
-    for (std::size_t i = 0; i < rows.count * (rows.points.is_paired ? 2 : 1); ++i) {
-        if (is_used_.empty() || is_used_[i]) bounds.widen(rows.points[i]);
-    }
-    return bounds;
-}
+GtsBBIndex::GtsBBIndex(const Primitives& primitives, std::size_t row_count,
+                       const Execution& execution)
+    : tree_(primitives, primitives.shape == Shape::box ? 2 * row_count : row_count, execution),
+      row_count_(row_count) {}
 
-void GtsBBIndex::refit(const GtsBBArray* coordinates) {
-    const PointRows rows = checked_coordinates(bvh_.shape, coordinates);
+void GtsBBIndex::refit(const GtsBBArray* coordinates, const GtsBBOptions* options) {
+    const Call call(options, option::build_progress, 1);
+    call.execution().report(0, 1);
+    const PointRows rows = checked_coordinates(bvh().shape, coordinates);
     if (rows.count != row_count_) {
         fail(GTS_BB_ERROR_ARGUMENT, "there are %zu %s, but the index was built from %zu",
-             rows.count, rows_name(bvh_.shape), row_count_);
+             rows.count, rows_name(bvh().shape), row_count_);
     }
-    fit(bvh_, rows.points, slot_vertices_.begin(), bounds_in_use(rows));
+    tree_.move_to(rows.points);
     has_solid_ = false;
     solid_.reset();
+    // The index has moved and is right, so the call can no longer fail. The next refit tries again.
+    try {
+        tree_.restore_speed(rows.points, call.execution());
+        call.execution().report(1, 1);
+    } catch (const std::bad_alloc&) {
+        return;
+    } catch (const Cancelled&) {
+        return;
+    }
 }
 
 const Bvh& GtsBBIndex::triangles(const char* name) const {
-    if (bvh_.shape != Shape::triangle) {
+    if (bvh().shape != Shape::triangle) {
         fail(GTS_BB_ERROR_KIND, "this query needs triangles, but %s holds %s", name,
-             plural(bvh_.shape));
+             plural(bvh().shape));
     }
-    return bvh_;
+    return bvh();
 }
 
 const Solid& GtsBBIndex::solid() const {
+    if (has_solid_) return *solid_;
+    std::unique_lock lock(solid_mutex_, std::defer_lock);
+    while (!lock.try_lock()) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        Checkpoint::pass();
+    }
     if (!has_solid_) {
-        const std::scoped_lock lock(solid_mutex_);
-        if (!solid_) solid_.emplace(triangles());
+        Solid made(triangles());
+        if (!has_solid_) solid_.emplace(std::move(made));
         has_solid_ = true;
     }
     return *solid_;
 }
 
 std::size_t GtsBBIndex::bytes() const {
-    return sizeof *this + bvh_.bytes() + slot_vertices_.bytes() + is_used_.capacity() / 8 +
-           (has_solid_ ? solid_->bytes() : 0);
+    return sizeof *this + tree_.bytes() + (has_solid_ ? solid_->bytes() : 0);
 }
 
 const char* gts_bb_version(void) {
@@ -121,10 +118,7 @@ void gts_bb_index_free(GtsBBIndex* index) {
 
 GtsBBStatus gts_bb_index_refit(GtsBBIndex* index, const GtsBBArray* coordinates,
                                const GtsBBOptions* options) {
-    return guarded(__func__, [&] {
-        execution_from(options);
-        required(index, "index").refit(coordinates);
-    });
+    return guarded(__func__, [&] { required(index, "index").refit(coordinates, options); });
 }
 
 size_t gts_bb_index_count(const GtsBBIndex* index) {

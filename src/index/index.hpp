@@ -6,18 +6,24 @@
 #include <optional>
 #include <vector>
 
+#include "bvh/build/refittable.hpp"
 #include "bvh/query/solid.hpp"
-#include "index/arguments.hpp"
+#include "index/input.hpp"
 
 struct GtsBBIndex {
 public:
     /// Fails the call if the input is bad. `elements` is null if the corners are consecutive.
-    GtsBBIndex(gts_bbox::Shape shape, const GtsBBArray* coordinates, const GtsBBArray* elements);
+    static std::unique_ptr<GtsBBIndex> make(gts_bbox::Shape shape, const GtsBBArray* coordinates,
+                                            const GtsBBArray* elements,
+                                            const GtsBBOptions* options);
+
+    GtsBBIndex(const gts_bbox::Primitives& primitives, std::size_t row_count,
+               const gts_bbox::Execution& execution);
 
     /// Changes nothing if it fails.
-    void refit(const GtsBBArray* coordinates);
+    void refit(const GtsBBArray* coordinates, const GtsBBOptions* options);
 
-    [[nodiscard]] const gts_bbox::Bvh& bvh() const { return bvh_; }
+    [[nodiscard]] const gts_bbox::Bvh& bvh() const { return tree_.bvh(); }
 
     /// The BVH, for a query that needs triangles. `name` is the argument to blame otherwise.
     [[nodiscard]] const gts_bbox::Bvh& triangles(const char* name = "index") const;
@@ -28,14 +34,10 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    [[nodiscard]] gts_bbox::Box3 bounds_in_use(const gts_bbox::PointRows& rows) const;
+    gts_bbox::RefittableBvh tree_;
+    std::size_t row_count_;
 
-    gts_bbox::Bvh bvh_;
-    std::size_t row_count_ = 0;
-    gts_bbox::Buffer<std::uint32_t> slot_vertices_;  ///< empty if the corners are consecutive
-    std::vector<bool> is_used_;                      ///< by vertex; empty if all are
-
-    mutable std::mutex solid_mutex_;
+    mutable std::recursive_mutex solid_mutex_;  ///< a progress function may ask for the solid too
     mutable std::optional<gts_bbox::Solid> solid_;
     mutable std::atomic<bool> has_solid_ = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "index/error.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -28,6 +29,7 @@ void check_values(Shape shape, const PointRows& rows) {
         return p;
     };
     for (std::size_t row = 0; row < rows.count; ++row) {
+        spend_in_turn(row);
         if (shape != Shape::box) {
             checked(row, row);
         } else if (!Box3{checked(2 * row, row), checked(2 * row + 1, row)}.is_ordered()) {

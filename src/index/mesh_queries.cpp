@@ -14,14 +14,14 @@ GtsBBStatus gts_bb_index_distance_stats(const GtsBBIndex* index, const GtsBBInde
         const Bvh& from = required(index, "index").triangles();
         const Bvh& to = required(other, "other").bvh();
         GtsBBDistanceStats& out = required(stats, "stats");
-        const Execution execution = execution_from(options);
+        const Call call(options, option::none, from.size);
         check_positive(spacing, "spacing");
         if (const double samples = sample_count(from, spacing); samples > 0x1p32) {
             fail(GTS_BB_ERROR_LIMIT, "a spacing of %g asks for %g samples, more than 2^32", spacing,
                  samples);
         }
         const DistanceStats found =
-            to.size == 0 ? DistanceStats{} : distance_stats(from, to, spacing, execution);
+            to.size == 0 ? DistanceStats{} : distance_stats(from, to, spacing, call.execution());
         const auto if_any = [&](double value) { return found.area > 0 ? value : not_a_number; };
         out = {if_any(found.min),    if_any(found.max), if_any(found.mean), if_any(found.rms),
                if_any(found.stddev), found.area,        found.samples};
@@ -35,7 +35,7 @@ GtsBBStatus gts_bb_index_hausdorff(const GtsBBIndex* index, const GtsBBIndex* ot
         const Bvh& from = required(index, "index").triangles();
         const Bvh& to = required(other, "other").bvh();
         GtsBBHausdorff& out = required(result, "result");
-        const Execution execution = execution_from(options);
+        const Call call(options, option::none, from.size);
         check_positive(tolerance, "tolerance");
         if (from.size == 0 || to.size == 0) {
             out = {not_a_number, not_a_number, {not_a_number, not_a_number, not_a_number}, -1, -1};
@@ -46,7 +46,7 @@ GtsBBStatus gts_bb_index_hausdorff(const GtsBBIndex* index, const GtsBBIndex* ot
                  tolerance, finest);
         }
         const auto [lower, upper, witness, id, other_id] =
-            hausdorff(from, to, tolerance, execution);
+            hausdorff(from, to, tolerance, call.execution());
         out = {lower, upper, {witness[0], witness[1], witness[2]}, id, other_id};
     });
 }

@@ -3,6 +3,7 @@
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"
+#include "index/list.hpp"
 
 using namespace gts_bbox;
 
@@ -15,23 +16,9 @@ OverlapTest checked_test(std::int32_t test) {
     return test == GTS_BB_TEST_EXACT ? OverlapTest::exact : OverlapTest::boxes;
 }
 
-const Bvh& pair_operand(const GtsBBIndex* index, const char* name, OverlapTest test) {
-    const GtsBBIndex& operand = required(index, name);
-    return test == OverlapTest::exact ? operand.triangles(name) : operand.bvh();
-}
-
-/// A list with a row for each primitive. They are taken in slot order, which is a spatial one.
-GtsBBList* list_by_primitive(const Bvh& bvh, const GtsBBOptions* options,
-                             FunctionRef<void(Slot, std::vector<Match>&)> find) {
-    std::vector<Slot> slots;
-    slots.reserve(bvh.size);
-    for (Slot slot = 0; slot < bvh.ids.size(); ++slot) {
-        if (!bvh.is_padding(slot)) slots.push_back(slot);
-    }
-    return make_list(
-        bvh.size, ListValues::omitted, execution_from(options),
-        [&](std::size_t turn) { return bvh.ids[slots[turn]]; },
-        [&](std::size_t turn, std::vector<Match>& found) { find(slots[turn], found); });
+GtsBBList* list_pairs(const PairSearch& search, const Call& call) {
+    return make_list(search.first.size, overlapping_pairs(search, call.execution()),
+                     call.execution());
 }
 
 }  // namespace
@@ -43,15 +30,14 @@ GtsBBStatus gts_bb_index_overlap(const GtsBBIndex* index, const GtsBBArray* boxe
         const Bvh& bvh = required(index, "index").bvh();
         const PointRows rows = box_rows(boxes, "boxes");
         const OverlapTest how = checked_test(test);
-        result = make_list_by_position(
-            rows.count, ListValues::omitted, execution_from(options),
-            [&](std::size_t row) { return rows.points[2 * row]; },
-            [&](std::size_t row, std::vector<Match>& found) {
-                const Box3 box{rows.points[2 * row], rows.points[2 * row + 1]};
-                if (is_in_range(box.low) && is_in_range(box.high) && box.is_ordered()) {
-                    overlapping(bvh, box, how, found);
-                }
-            });
+        const Call call(options, option::skip, rows.count);
+        const auto low_corner = [&](std::size_t row) { return rows.points[2 * row]; };
+        result = make_list(rows.count, ListColumns::ids, call.execution(), low_corner,
+                           [&](std::size_t row, std::vector<ListEntry>& found) {
+                               const Box3 box{rows.points[2 * row], rows.points[2 * row + 1]};
+                               if (box.is_ordered())
+                                   overlapping(bvh, box, how, call.skipped(row), found);
+                           });
     });
 }
 
@@ -60,11 +46,9 @@ GtsBBStatus gts_bb_index_pairs(const GtsBBIndex* index, const GtsBBIndex* other,
     return guarded(__func__, [&] {
         GtsBBList*& result = cleared_output(list, "list");
         const OverlapTest how = checked_test(test);
-        const Bvh& rows = pair_operand(index, "index", how);
-        const Bvh& searched = pair_operand(other, "other", how);
-        result = list_by_primitive(rows, options, [&](Slot slot, std::vector<Match>& found) {
-            partners(searched, rows, slot, how, found);
-        });
+        const Bvh& first = required(index, "index").bvh();
+        const Bvh& second = required(other, "other").bvh();
+        result = list_pairs({first, second, how}, Call(options, option::none, first.size));
     });
 }
 
@@ -73,9 +57,9 @@ GtsBBStatus gts_bb_index_self_pairs(const GtsBBIndex* index, int32_t test,
     return guarded(__func__, [&] {
         GtsBBList*& result = cleared_output(list, "list");
         const OverlapTest how = checked_test(test);
-        const Bvh& bvh = pair_operand(index, "index", how);
-        result = list_by_primitive(bvh, options, [&](Slot slot, std::vector<Match>& found) {
-            later_partners(bvh, slot, how, found);
-        });
+        const GtsBBIndex& whole = required(index, "index");
+        const Bvh& bvh = how == OverlapTest::exact ? whole.triangles() : whole.bvh();
+        result = list_pairs({.first = bvh, .second = bvh, .test = how, .is_self = true},
+                            Call(options, option::none, bvh.size));
     });
 }

@@ -1,7 +1,10 @@
 // The index API's queries at points: distances, and inside or outside.
+#include "bvh/query/nearest.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"
+#include "index/list.hpp"
+#include "runtime/small_vector.hpp"
 
 using namespace gts_bbox;
 
@@ -28,22 +31,31 @@ struct ClosestOutputs {
     double* barycentric;
 };
 
-/// `finish(p, distance)` gives the distance to report for a usable row.
+/// Nothing if the row is unusable.
+std::optional<NearSearch> search_for(const PointQuery& query, const Call& call, double limit,
+                                     Slot hint) {
+    limit = call.distance_limit(query.row, limit);
+    if (!is_in_range(query.point) || std::isnan(limit)) return {};
+    return NearSearch{query.point, limit, hint};
+}
+
+/// `finish(p, match)` gives the distance to report for a usable row.
 template <class Finish>
-void find_closest(const Bvh& bvh, const GtsBBArray* points, double max_distance,
-                  const GtsBBOptions* options, const ClosestOutputs& out, Finish finish) {
+void find_closest(const Bvh& bvh, const PointRows& rows, double max_distance, const Call& call,
+                  const ClosestOutputs& out, Finish finish) {
     check_not_negative(max_distance, "max_distance");
     const bool needs_foot = out.points != nullptr || out.barycentric != nullptr;
-    for_each_run(point_rows(points, "points"), execution_from(options), [&](auto run) {
+    for_each_run(rows, call.execution(), [&](auto run) {
         Slot hint = no_slot;
         const auto answer = [&](std::size_t i) {
-            const Point& p = run[i].point;
             Closest found{invalid_row, {0, no_point, no_point}};
-            if (!is_in_range(p)) return found;
-            found.match = closest(bvh, p, max_distance, hint);
+            const auto search = search_for(run[i], call, max_distance, hint);
+            if (!search) return found;
+            found.match = closest(bvh, *search, call.skipped(run[i].row));
             hint = found.match.slot;
-            if (needs_foot && found.match.is_found()) found.foot = foot_on(bvh, hint, p);
-            found.match.value = finish(p, found.match.value);
+            if (needs_foot && found.match.is_found())
+                found.foot = foot_on(bvh, hint, search->point);
+            found.match.value = finish(search->point, found.match);
             return found;
         };
         answer_then_write(run.size(), answer, [&](std::size_t i, const Closest& found) {
@@ -56,9 +68,9 @@ void find_closest(const Bvh& bvh, const GtsBBArray* points, double max_distance,
 
 /// Writes `answer(p)` for each usable row, and `fallback` for the others.
 template <class T, class Answer>
-void answer_each(const GtsBBArray* points, const GtsBBOptions* options, T* output,
+void answer_each(const PointRows& rows, const Call& call, T* output,
                  std::type_identity_t<T> fallback, Answer answer) {
-    for_each_run(point_rows(points, "points"), execution_from(options), [&](auto run) {
+    for_each_run(rows, call.execution(), [&](auto run) {
         answer_then_write(
             run.size(),
             [&](std::size_t i) -> T {
@@ -82,9 +94,11 @@ GtsBBStatus gts_bb_index_closest(const GtsBBIndex* index, const GtsBBArray* poin
                                  double* distances, int64_t* ids, double* closest,
                                  double* barycentric) {
     return guarded(__func__, [&] {
-        find_closest(required(index, "index").bvh(), points, max_distance, options,
-                     {distances, ids, closest, barycentric},
-                     [](const Point&, double distance) { return distance; });
+        const Bvh& bvh = required(index, "index").bvh();
+        const PointRows rows = point_rows(points, "points");
+        const Call call(options, option::limits | option::skip, rows.count);
+        find_closest(bvh, rows, max_distance, call, {distances, ids, closest, barycentric},
+                     [](const Point&, const Match& match) { return match.value; });
     });
 }
 
@@ -93,10 +107,14 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
                                          double* distances, int64_t* ids, double* closest,
                                          double* barycentric) {
     return guarded(__func__, [&] {
-        const Solid& solid = required(index, "index").solid();
-        find_closest(
-            index->bvh(), points, max_distance, options, {distances, ids, closest, barycentric},
-            [&](const Point& p, double distance) { return with_sign(distance, solid.side_of(p)); });
+        const Bvh& bvh = required(index, "index").triangles();
+        const PointRows rows = point_rows(points, "points");
+        const Call call(options, option::limits, rows.count);
+        const Solid& solid = index->solid();
+        find_closest(bvh, rows, max_distance, call, {distances, ids, closest, barycentric},
+                     [&](const Point& p, const Match& match) {
+                         return with_sign(match.value, solid.side_of(p));
+                     });
     });
 }
 
@@ -107,18 +125,28 @@ GtsBBStatus gts_bb_index_nearest(const GtsBBIndex* index, const GtsBBArray* poin
         const Bvh& bvh = required(index, "index").bvh();
         const PointRows rows = point_rows(points, "points");
         check_not_negative(max_distance, "max_distance");
-        if (rows.count > 0 && k > PTRDIFF_MAX / sizeof(double) / rows.count) {
+        if (std::ptrdiff_t bytes = 0;
+            __builtin_mul_overflow(k, sizeof(double) * rows.count, &bytes)) {
             fail(GTS_BB_ERROR_LIMIT, "the size of the output overflows: %zu rows with k = %zu",
                  rows.count, k);
         }
-        for_each_run(rows, execution_from(options), [&](auto run) {
-            std::vector<Match> found;
-            for (const auto& [row, p] : run) {
-                found.clear();
-                if (is_in_range(p)) k_nearest(bvh, p, k, max_distance, found);
-                const Match filler = is_in_range(p) ? Match{} : invalid_row;
+        const Call call(options, option::limits | option::skip, rows.count);
+        for_each_run(rows, call.execution(), [&](auto run) {
+            SmallVector<Match, 128> found;
+            found.resize(std::min(k, bvh.size));
+            Slot hint = no_slot;
+            for (const PointQuery& query : run) {
+                const auto search = search_for(query, call, max_distance, hint);
+                if (search && !found.empty()) {
+                    k_nearest(bvh, *search, call.skipped(query.row), found);
+                    hint = found[0].slot;
+                }
                 for (std::size_t i = 0; i < k; ++i) {
-                    write_match(distances, ids, row * k + i, i < found.size() ? found[i] : filler);
+                    spend_in_turn(i);
+                    write_match(distances, ids, query.row * k + i,
+                                !search            ? invalid_row
+                                : i < found.size() ? found[i]
+                                                   : Match::none());
                 }
             }
         });
@@ -132,12 +160,14 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
         const Bvh& bvh = required(index, "index").bvh();
         const PointRows rows = point_rows(points, "points");
         check_not_negative(radius, "radius");
-        result = make_list_by_position(
-            rows.count, ListValues::kept, execution_from(options),
-            [&](std::size_t row) { return rows.points[row]; },
-            [&](std::size_t row, std::vector<Match>& found) {
-                const Point p = rows.points[row];
-                if (is_in_range(p)) k_nearest(bvh, p, bvh.size, radius, found);
+        const Call call(options, option::limits | option::skip, rows.count);
+        const auto position = [&](std::size_t row) { return rows.points[row]; };
+        result = make_list(
+            rows.count, ListColumns::ids_and_values, call.execution(), position,
+            [&](std::size_t row, std::vector<ListEntry>& found) {
+                if (const auto search = search_for({row, position(row)}, call, radius, no_slot)) {
+                    all_within(bvh, *search, call.skipped(row), found);
+                }
             });
     });
 }
@@ -150,8 +180,11 @@ GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed) {
 GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* points,
                                   const GtsBBOptions* options, uint8_t* inside) {
     return guarded(__func__, [&] {
-        const Solid& solid = required(index, "index").solid();
-        answer_each(points, options, inside, 0,
+        const GtsBBIndex& mesh = required(index, "index");
+        const PointRows rows = point_rows(points, "points");
+        const Call call(options, option::none, rows.count);
+        const Solid& solid = mesh.solid();
+        answer_each(rows, call, inside, 0,
                     [&](const Point& p) { return solid.side_of(p) != Solid::Side::outside; });
     });
 }
@@ -159,8 +192,11 @@ GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* poi
 GtsBBStatus gts_bb_index_winding_number(const GtsBBIndex* index, const GtsBBArray* points,
                                         const GtsBBOptions* options, double* winding) {
     return guarded(__func__, [&] {
-        const Solid& solid = required(index, "index").solid();
-        answer_each(points, options, winding, not_a_number,
+        const GtsBBIndex& mesh = required(index, "index");
+        const PointRows rows = point_rows(points, "points");
+        const Call call(options, option::none, rows.count);
+        const Solid& solid = mesh.solid();
+        answer_each(rows, call, winding, not_a_number,
                     [&](const Point& p) { return solid.winding_number(p); });
     });
 }

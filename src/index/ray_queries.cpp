@@ -3,21 +3,23 @@
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"
+#include "index/list.hpp"
 
 using namespace gts_bbox;
 
 namespace {
 
 bool is_usable(const Ray& ray) {
-    return is_in_range(ray.origin) && is_in_range(ray.head);
+    return is_in_range(ray.origin) && is_in_range(ray.head) && !std::isnan(ray.t_max);
 }
 
 class RayRows {
 public:
-    explicit RayRows(const GtsBBRays* rays)
+    RayRows(const GtsBBRays* rays, const GtsBBOptions* options)
         : rays_(required(rays, "rays")),
           origins_(point_rows(&rays_.origins, "origins")),
-          targets_(point_rows(&rays_.targets, "targets")) {
+          targets_(point_rows(&rays_.targets, "targets")),
+          call_(options, option::limits | option::skip | option::cull, origins_.count) {
         if (origins_.count != targets_.count) {
             fail(GTS_BB_ERROR_ARGUMENT, "there are %zu origins, but %zu targets", origins_.count,
                  targets_.count);
@@ -32,41 +34,58 @@ public:
         }
     }
 
-    [[nodiscard]] std::size_t count() const { return origins_.count; }
-
-    Ray operator[](std::size_t row) const {
-        const Point origin = origins_.points[row];
-        const Point tail = rays_.form == GTS_BB_END_POINTS ? origin : Point{};
-        return {origin, tail, targets_.points[row], rays_.t_min, rays_.t_max};
+    /// Has `trace(bvh, batch, results)` fill in runs of results, and calls `write(row, ray,
+    /// result)` for each, from several threads. An unusable row has no ray. Sorting rays does not
+    /// pay.
+    template <class Result, class Trace, class Write>
+    void trace_all(const Bvh& bvh, Trace trace, Write write) const {
+        parallel_for(
+            origins_.count, rows_per_run, call_.execution(),
+            [&](std::size_t begin, std::size_t end) {
+                std::array<Ray, rows_per_run> rays;
+                std::array<Id, rows_per_run> skipped;
+                std::array<bool, rows_per_run> are_usable;
+                std::array<Result, rows_per_run> results;
+                const std::size_t size = end - begin;
+                for (std::size_t i = 0; i < size; ++i) {
+                    rays[i] = ray_in(begin + i);
+                    skipped[i] = call_.skipped(begin + i);
+                    are_usable[i] = is_usable(rays[i]);
+                    if (!are_usable[i]) rays[i] = {};  // of no length, so it is passed over
+                }
+                trace(bvh, {{rays.data(), size}, skipped.data(), culled_facing()}, results.data());
+                for (std::size_t i = 0; i < size; ++i)
+                    write(begin + i, are_usable[i] ? &rays[i] : nullptr, results[i]);
+            });
     }
 
-    /// Has `trace(bvh, rays, results)` fill in runs of results, and calls `write(row, result)` for
-    /// each, from several threads. An unusable row gets `fallback`. Sorting rays does not pay.
-    template <class Result, class Trace, class Write>
-    void trace_all(const Bvh& bvh, const GtsBBOptions* options, Trace trace, Result fallback,
-                   Write write) const {
-        parallel_for(count(), rows_per_run, execution_from(options),
-                     [&](std::size_t begin, std::size_t end) {
-                         std::array<Ray, rows_per_run> rays;
-                         std::array<bool, rows_per_run> are_usable;
-                         std::array<Result, rows_per_run> results;
-                         const std::size_t size = end - begin;
-                         for (std::size_t i = 0; i < size; ++i) {
-                             rays[i] = (*this)[begin + i];
-                             are_usable[i] = is_usable(rays[i]);
-                             if (!are_usable[i])
-                                 rays[i] = {};  // of no length, so it is passed over
-                         }
-                         trace(bvh, {rays.data(), size}, {results.data(), size});
-                         for (std::size_t i = 0; i < size; ++i)
-                             write(begin + i, are_usable[i] ? results[i] : fallback);
-                     });
+    [[nodiscard]] GtsBBList* list_all_hits(const Bvh& bvh) const {
+        return make_list(origins_.count, ListColumns::ids_values_and_facings, call_.execution(), {},
+                         [&](std::size_t row, std::vector<ListEntry>& found) {
+                             const Ray ray = ray_in(row);
+                             const Id skipped = call_.skipped(row);
+                             if (is_usable(ray))
+                                 all_hits(bvh, {{&ray, 1}, &skipped, culled_facing()}, found);
+                         });
     }
 
 private:
+    [[nodiscard]] Ray ray_in(std::size_t row) const {
+        const Point origin = origins_.points[row];
+        const Point tail = rays_.form == GTS_BB_END_POINTS ? origin : Point{};
+        return {origin, tail, targets_.points[row], rays_.t_min, call_.limit(row, rays_.t_max)};
+    }
+
+    [[nodiscard]] int culled_facing() const {
+        const std::int32_t cull = call_.options().cull;
+        return static_cast<int>(cull == GTS_BB_CULL_FRONT) -
+               static_cast<int>(cull == GTS_BB_CULL_BACK);
+    }
+
     const GtsBBRays& rays_;
     PointRows origins_;
     PointRows targets_;
+    Call call_;
 };
 
 }  // namespace
@@ -76,12 +95,16 @@ GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* ray
                                    double* barycentric) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).trace_all(bvh, options, first_hits, FirstHit{invalid_row},
-                                [&](std::size_t row, const FirstHit& hit) {
-                                    write_match(t, ids, row, hit.match);
-                                    write_row(barycentric, row,
-                                              hit.match.is_found() ? hit.barycentric : no_point);
-                                });
+        RayRows(rays, options)
+            .trace_all<FirstHit>(
+                bvh, first_hits, [&](std::size_t row, const Ray* ray, const FirstHit& first) {
+                    write_match(t, ids, row, ray == nullptr ? invalid_row : first.match);
+                    if (barycentric == nullptr) return;
+                    write_row(barycentric, row,
+                              first.match.is_found()
+                                  ? barycentric_of(*ray, bvh.triangle(first.match.slot), first.hit)
+                                  : no_point);
+                });
     });
 }
 
@@ -89,8 +112,10 @@ GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex* index, const GtsBBRays* rays,
                                  const GtsBBOptions* options, uint8_t* hit) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
-        RayRows(rays).trace_all(bvh, options, any_hits, false,
-                                [&](std::size_t row, bool is_hit) { write_row(hit, row, is_hit); });
+        RayRows(rays, options)
+            .trace_all<bool>(bvh, any_hits, [&](std::size_t row, const Ray*, bool is_hit) {
+                write_row(hit, row, is_hit);
+            });
     });
 }
 
@@ -99,13 +124,7 @@ GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays
     return guarded(__func__, [&] {
         GtsBBList*& result = cleared_output(list, "list");
         const Bvh& bvh = required(index, "index").triangles();
-        const RayRows rows(rays);
-        result = make_list(
-            rows.count(), ListValues::kept, execution_from(options),
-            [&](std::size_t row) { return row; },
-            [&](std::size_t row, std::vector<Match>& found) {
-                if (const Ray ray = rows[row]; is_usable(ray)) all_hits(bvh, ray, found);
-            });
+        result = RayRows(rays, options).list_all_hits(bvh);
     });
 }
 

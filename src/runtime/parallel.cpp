@@ -9,6 +9,7 @@
 #include <exception>
 
 #include "runtime/settings.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -27,15 +28,23 @@ public:
     /// Only helpers catch. On the calling thread, what unwinds may be a cancellation of that
     /// thread.
     void drain_as_helper() {
+        struct Abandoned {};
+        const auto check = [this] {
+            if (is_abandoned_) throw Abandoned{};
+        };
+        const Checkpoint checkpoint(check);
         try {
             drain();
         } catch (...) {
-            close();
-            if (!has_failed_.exchange(true)) failure_ = std::current_exception();
+            if (!abandon()) failure_ = std::current_exception();
         }
     }
 
-    void close() { next_ = count_; }
+    /// Returns whether it already was.
+    bool abandon() {
+        next_ = count_;
+        return is_abandoned_.exchange(true);
+    }
 
     void rethrow_failure() const {
         if (failure_) std::rethrow_exception(failure_);
@@ -45,7 +54,7 @@ private:
     std::size_t count_;
     FunctionRef<void(std::size_t)> task_;
     std::atomic<std::size_t> next_ = 0;
-    std::atomic<bool> has_failed_ = false;
+    std::atomic<bool> is_abandoned_ = false;
     std::exception_ptr failure_;
 };
 
@@ -69,9 +78,25 @@ public:
     Helpers(const Helpers&) = delete;
     Helpers& operator=(const Helpers&) = delete;
     ~Helpers() {
-        queue_.close();
+        queue_.abandon();
         for (std::size_t i = 0; i < count_; ++i) pthread_join(threads_[i], nullptr);
         pthread_setcancelstate(cancel_state_, nullptr);
+    }
+
+    /// The caller's checkpoint can end the wait, however long a helper's last task is.
+    void wait() {
+        while (count_ > 0) {
+            timespec deadline{};
+            clock_gettime(CLOCK_REALTIME, &deadline);
+            constexpr long second = 1'000'000'000;
+            const long nanoseconds = deadline.tv_nsec + second / 100;
+            deadline = {deadline.tv_sec + nanoseconds / second, nanoseconds % second};
+            if (pthread_timedjoin_np(threads_[count_ - 1], nullptr, &deadline) == 0) {
+                --count_;
+            } else {
+                Checkpoint::pass();
+            }
+        }
     }
 
 private:
@@ -95,28 +120,27 @@ unsigned Execution::threads_for(std::size_t shares) const {
 }
 
 void parallel_tasks(std::size_t count, unsigned threads, FunctionRef<void(std::size_t)> task) {
-    TaskQueue queue(count, task);
-    if (threads > 1) {
-        const Helpers helpers(threads - 1, queue);
-        queue.drain();
-    } else {
-        queue.drain();
+    if (threads <= 1) {
+        for (std::size_t i = 0; i < count; ++i) task(i);
+        return;
     }
+    TaskQueue queue(count, task);
+    Helpers helpers(threads - 1, queue);
+    queue.drain();
+    helpers.wait();
     queue.rethrow_failure();
 }
 
-void parallel_for(std::size_t count, std::size_t grain, const Execution& execution,
-                  FunctionRef<void(std::size_t, std::size_t)> body) {
+void detail::run_in_parts(std::size_t count, std::size_t grain, const Execution& execution,
+                          FunctionRef<void(std::size_t, std::size_t)> body) {
     const std::size_t runs = (count + grain - 1) / grain;
     const pthread_t caller = pthread_self();
     parallel_tasks(runs, execution.threads_for(runs / 4), [&](std::size_t run) {
         const std::size_t begin = run * grain;
-        if (execution.progress && pthread_equal(pthread_self(), caller) != 0) {
-            execution.progress(begin, count);
-        }
+        if (pthread_equal(pthread_self(), caller) != 0) execution.report(begin, count);
         body(begin, std::min(begin + grain, count));
     });
-    if (execution.progress) execution.progress(count, count);
+    execution.report(count, count);
 }
 
 }  // namespace gts_bbox

@@ -43,7 +43,7 @@ unsigned allowed_cpu_count() {
     unsigned d = 0;
     constexpr unsigned sse_and_avx_state = 6;
     const bool system_saves_registers = __get_cpuid(1, &a, &b, &c, &d) != 0 &&
-                                        (c & bit_OSXSAVE) != 0 &&
+                                        (c & bit_OSXSAVE) != 0 && (c & bit_FMA) != 0 &&
                                         (_xgetbv(0) & sse_and_avx_state) == sse_and_avx_state;
     return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 &&
            (b & bit_AVX2) != 0;

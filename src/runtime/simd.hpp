@@ -11,10 +11,11 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
-// Code compiled per instruction set lives in a namespace of that name, so that the linker cannot
-// hand AVX2 code to a baseline caller.
+// Code compiled per instruction set lives in a namespace of that name.
 #ifndef GTS_BBOX_ISA
 #define GTS_BBOX_ISA baseline
 #endif
@@ -94,6 +95,15 @@ public:
         });
     }
 
+    /// From floats, which are widened if the lanes are doubles.
+    static Lanes widen(const float* values) {
+        return make([&](std::size_t i) {
+            typename NativeVector<float, part_lanes * sizeof(float)>::Type narrow;
+            std::memcpy(&narrow, values + i * part_lanes, sizeof narrow);
+            return __builtin_convertvector(narrow, Part);
+        });
+    }
+
     void store(T* values) const {
         for (std::size_t i = 0; i < part_count; ++i) {
             std::memcpy(values + i * part_lanes, &parts_[i], sizeof(Part));
@@ -113,6 +123,10 @@ public:
     }
     friend Lanes operator/(Lanes a, Lanes b) {
         return make([&](std::size_t i) { return a.parts_[i] / b.parts_[i]; });
+    }
+    /// a b + c, rounded once or twice as the CPU likes. It is only for tests that reject.
+    friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
+        return make([&](std::size_t i) { return fused(a.parts_[i], b.parts_[i], c.parts_[i]); });
     }
     friend Mask operator<(Lanes a, Lanes b) {
         return mask([&](std::size_t i) { return a.parts_[i] < b.parts_[i]; });
@@ -227,6 +241,13 @@ private:
     static unsigned sign_bits(Part a) {
         GTS_BBOX_RETURN_X86(movemask, a)
     }
+    static Part fused(Part a, Part b, Part c) {
+#ifdef __FMA__
+        GTS_BBOX_RETURN_X86(fmadd, a, b, c)
+#else
+        return a * b + c;
+#endif
+    }
 #undef GTS_BBOX_RETURN_X86
 #else
     static Part smaller(Part a, Part b) {
@@ -235,6 +256,27 @@ private:
     static Part larger(Part a, Part b) {
         return a > b ? a : b;
     }
+    static Part fused(Part a, Part b, Part c) {
+        return a * b + c;
+    }
+#ifdef __aarch64__
+    static Part root(Part a) {
+        if constexpr (sizeof(T) == 4) {
+            return vsqrtq_f32(a);
+        } else {
+            return vsqrtq_f64(a);
+        }
+    }
+    static unsigned sign_bits(Part a) {
+        if constexpr (sizeof(T) == 4) {
+            return vaddvq_u32(
+                vshlq_u32(vshrq_n_u32(vreinterpretq_u32_f32(a), 31), int32x4_t{0, 1, 2, 3}));
+        } else {
+            return vaddvq_u64(
+                vshlq_u64(vshrq_n_u64(vreinterpretq_u64_f64(a), 63), int64x2_t{0, 1}));
+        }
+    }
+#else
     static Part root(Part a) {
         for (std::size_t k = 0; k < part_lanes; ++k) a[k] = std::sqrt(a[k]);
         return a;
@@ -245,6 +287,7 @@ private:
         return result;
     }
 #endif
+#endif
 
     Part parts_[part_count];
 };
@@ -253,6 +296,7 @@ using Float4 = Lanes<float, 4>;
 using Float8 = Lanes<float, 8>;
 using Double2 = Lanes<double, 2>;
 using Double4 = Lanes<double, 4>;
+using Double8 = Lanes<double, 8>;
 
 /// Removes the lowest set bit, and returns its position.
 inline unsigned pop_lowest(unsigned& bits) {

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "runtime/work.hpp"
+
 namespace gts_bbox {
 
 // A counting sort by the lower end of each edge, and then a small sort by the higher one.
@@ -11,6 +13,7 @@ void for_each_edge(std::span<const Face> faces, std::size_t vertex_count,
                    FunctionRef<void(std::span<const HalfEdge>)> visit) {
     const auto for_each_use = [&](auto use) {
         for (std::size_t face = 0; face < faces.size(); ++face) {
+            spend_in_turn(face);
             if (repeats_a_vertex(faces[face])) continue;
             for (std::size_t i = 0; i < 3; ++i) {
                 const auto [low, high] = std::minmax(faces[face][i], faces[face][(i + 1) % 3]);
@@ -28,7 +31,8 @@ void for_each_edge(std::span<const Face> faces, std::size_t vertex_count,
     std::uint64_t* entry = entries.begin();
     for (std::size_t low = 0; low < vertex_count; ++low) {
         std::uint64_t* const end = entries.begin() + places[low];
-        std::sort(entry, end);
+        spend_in_turn(low);
+        sort_in_steps(std::span(entry, end));
         while (entry != end) {
             uses.clear();
             for (const std::uint64_t high = *entry >> 32; entry != end && *entry >> 32 == high;

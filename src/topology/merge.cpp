@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/hash.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 
@@ -12,6 +13,7 @@ Buffer<Vertex> first_equal_points(std::size_t count, FunctionRef<Point(std::size
     std::ranges::fill(table, vacant);
     Buffer<Vertex> firsts(count);
     for (std::size_t i = 0; i < count; ++i) {
+        spend_in_turn(i);
         const Point p = point(i);
         std::size_t place = hash_of(p) & (table.size() - 1);
         while (table[place] != vacant && point(table[place]) != p) {

@@ -117,6 +117,7 @@ int main(int argc, char** argv) {
     }
     enter_classic(scene);
     enter_index(scene);
+    enter_cliffs(scene);
 #ifdef HAVE_CGAL
     enter_cgal(scene);
 #endif

@@ -23,7 +23,9 @@ endforeach
 
 executable(
   'bench',
+  '../support/cliffs.cpp',
   'classic.cpp',
+  'cliffs.cpp',
   'index.cpp',
   'main.cpp',
   cpp_args: peer_args,

@@ -54,6 +54,7 @@ auto on_demand(Make make) {
 
 void enter_classic(const Scene& scene);
 void enter_index(const Scene& scene);
+void enter_cliffs(const Scene& scene);
 void enter_cgal(const Scene& scene);
 void enter_embree(const Scene& scene);
 

@@ -78,6 +78,17 @@ public:
                                                 index);
           }) {}
 
+    static Index of_points(const std::vector<Point>& points) {
+        return Index([&](GtsBBIndex** index) {
+            return gts_bb_index_new_points(Rows(points), nullptr, index);
+        });
+    }
+    static Index of_boxes(const std::vector<Box3>& boxes) {
+        return Index([&](GtsBBIndex** index) {
+            return gts_bb_index_new_boxes(Rows(boxes), nullptr, index);
+        });
+    }
+
     operator GtsBBIndex*() const { return index_.get(); }
 
     GtsBBOptions options = GTS_BB_OPTIONS_INIT;

@@ -1,6 +1,7 @@
 #include "support/mesh.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <unordered_map>
 
 namespace gts_bbox::test {
@@ -56,6 +57,27 @@ Triangle nasty_triangle(Random& random, std::size_t kind, const Mesh& so_far) {
     return three([&] { return base + random.in_cube(0.2); });
 }
 
+/// Parts that floats in one frame cannot all resolve, or that aligned boxes do not separate.
+Mesh awkward_assembly(Random& random, std::size_t size) {
+    Mesh mesh;
+    const std::size_t parts = 1 + random.below(3);
+    for (std::size_t i = 0; i < parts; ++i) {
+        const auto faces = static_cast<std::uint32_t>(size / parts);
+        Mesh part = blob(faces >= 128 ? 2 : 1);
+        if (random.one_in(2)) {
+            part = pipe(faces / 4 + 3, random.one_of({50.0, 1e5}));
+        } else if (random.one_in(2)) {
+            part.faces.resize(1 + random.below(2));
+            while (2 * part.faces.size() <= faces) part = joined(part, part);
+        }
+        const double scale = random.one_of({1.0, 1.0, 1e-4, 1e-8, 1e-12});
+        const Point offset = random.in_cube(random.one_of({0.0, 1.0, 1e6}));
+        mesh = moved(joined(mesh, turned(part, random.bits())), offset, scale);
+    }
+    if (random.one_in(2)) mesh.add({random.in_cube(1e6), random.in_cube(1e6), random.in_cube(1e6)});
+    return mesh;
+}
+
 }  // namespace
 
 Box3 Mesh::bounds() const {
@@ -92,6 +114,56 @@ Mesh blob(int levels) {
         p = (1 + 1.5 * x * y * z + 0.3 * x * (x * x - 3 * y * y)) * p;
     }
     return mesh;
+}
+
+Mesh pipe(std::uint32_t sides, double length, bool has_seam) {
+    Mesh mesh{{{0, 0, 0}, {0, 0, length}}, {}};
+    for (std::uint32_t i = 0; i < sides + (has_seam ? 1 : 0); ++i) {
+        const double angle = 2 * std::numbers::pi * i / sides;
+        for (const double z : {0.0, length})
+            mesh.vertices.push_back({std::cos(angle), std::sin(angle), z});
+    }
+    const auto foot = [&](std::uint32_t i) { return 2 + 2 * (has_seam ? i : i % sides); };
+    for (std::uint32_t i = 0; i < sides; ++i) {
+        mesh.faces.push_back({foot(i), foot(i + 1), foot(i + 1) + 1});
+        mesh.faces.push_back({foot(i), foot(i + 1) + 1, foot(i) + 1});
+    }
+    for (std::uint32_t i = 0; i < sides; ++i) {
+        mesh.faces.push_back({0, foot(i + 1), foot(i)});
+        mesh.faces.push_back({1, foot(i) + 1, foot(i + 1) + 1});
+    }
+    return mesh;
+}
+
+Mesh sheet(std::uint32_t size) {
+    Mesh mesh;
+    for (std::uint32_t x = 0; x <= size; ++x) {
+        for (std::uint32_t y = 0; y <= size; ++y) {
+            const auto here = static_cast<std::uint32_t>(mesh.vertices.size());
+            mesh.vertices.push_back({1.0 * x, 1.0 * y, 0});
+            if (x == size || y == size) continue;
+            mesh.faces.push_back({here, here + size + 1, here + size + 2});
+            mesh.faces.push_back({here, here + size + 2, here + 1});
+        }
+    }
+    return mesh;
+}
+
+Pose any_rotation(std::uint64_t seed) {
+    Random random(seed);
+    const auto unit = [](const Point& v) { return (1 / norm(v)) * v; };
+    const Point x = unit(random.in_cube(1));
+    const Point y = unit(cross(x, random.in_cube(1)));
+    return {{x, y, cross(x, y)}, {}};
+}
+
+Mesh posed(Mesh mesh, const Pose& pose) {
+    for (Point& vertex : mesh.vertices) vertex = pose.move(vertex);
+    return mesh;
+}
+
+Mesh turned(const Mesh& mesh, std::uint64_t seed) {
+    return posed(mesh, any_rotation(seed));
 }
 
 Mesh subdivided(const Mesh& mesh) {
@@ -140,7 +212,9 @@ Mesh joined(Mesh mesh, const Mesh& other) {
 Mesh nasty_mesh(Random& random, std::size_t size) {
     constexpr std::size_t kinds = 11;
     Mesh mesh;
-    if (random.one_in(5)) {
+    if (size >= 40 && random.one_in(4)) {
+        mesh = awkward_assembly(random, size);
+    } else if (random.one_in(5)) {
         mesh = random.one_in(2) ? cube() : blob(0);
         while (4 * mesh.faces.size() <= size && !random.one_in(5)) mesh = subdivided(mesh);
     } else {
@@ -153,8 +227,9 @@ Mesh nasty_mesh(Random& random, std::size_t size) {
         }
     }
     if (random.one_in(2)) return mesh;
+    const double largest = magnitude(mesh.bounds()) > 1e4 ? 1e75 : 1e85;
     const double scale =
-        random.one_of({1.0, 0.1, 1e-30, 1e30, 3e38, 1e-45, 1e-160, 1e-320, 1e70, 1e85});
+        random.one_of({1.0, 0.1, 1e-30, 1e30, 3e38, 1e-45, 1e-160, 1e-320, 1e70, largest});
     const double distance = scale * random.one_of({0.0, 0.0, 1e3, 4e6, 1e11});
     return moved(mesh, random.in_cube(distance), scale);
 }
@@ -164,7 +239,7 @@ Point nasty_point(Random& random, const Mesh& mesh) {
     const Box3 bounds = mesh.bounds();
     const double size = max_norm(bounds.high - bounds.low);
     const auto any_vertex = [&] { return mesh.vertices[random.below(mesh.vertices.size())]; };
-    switch (random.below(8)) {
+    switch (random.below(9)) {
         case 0:
             return a;
         case 1:
@@ -180,6 +255,8 @@ Point nasty_point(Random& random, const Mesh& mesh) {
             return a + random.in_cube(size * random.one_of({2.0, 100.0, 1e9}));
         case 6:
             return a + (b - any_vertex());
+        case 7:
+            return a + random.in_cube(max_norm(b - a));
         default:
             return random.in(bounds);
     }

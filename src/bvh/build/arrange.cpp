@@ -1,9 +1,10 @@
 #include "bvh/build/arrange.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <vector>
 
-#include "bvh/kernels.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -23,7 +24,7 @@ public:
         Costs costs;
     };
 
-    SplitTree(std::size_t count, Split split, Split halve) : split_(split), halve_(halve) {
+    SplitTree(std::size_t count, Split split) : split_(split) {
         forks.reserve(count / 3);
         root = subdivide(0, count, 0);
         packet_starts.push_back(static_cast<Id>(count));
@@ -44,7 +45,9 @@ private:
             packet_starts.push_back(static_cast<Id>(begin));
             return leaf_flag | static_cast<Child>(packet_starts.size() - 1);
         }
-        const std::size_t middle = (depth < free_split_depth ? split_ : halve_)(begin, end);
+        spend((end - begin) / 8);
+        const std::size_t middle = split_(begin, end, depth >= free_split_depth);
+        assert(begin < middle && middle < end && depth < max_depth);
         const Child first = subdivide(begin, middle, depth + 1);
         const Child second = subdivide(middle, end, depth + 1);
 
@@ -63,7 +66,6 @@ private:
     }
 
     Split split_;
-    Split halve_;
 };
 
 struct Siblings {
@@ -81,6 +83,7 @@ public:
 
 private:
     Child add_node(Child subtree) {
+        spend(8);
         Siblings siblings{};
         spread(subtree, node_width, siblings);
         nodes.push_back(siblings);
@@ -110,10 +113,13 @@ private:
 void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
     bvh.nodes = Buffer<Node>(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {
+        spend(8);
         Node& node = bvh.nodes[i];
         std::ranges::copy(nodes[i].children, node.children);
         node.used_lanes = (1U << nodes[i].count) - 1;
         node.place = no_place;
+        node.first_packet = bvh.packets_under(node.children[0]).first;
+        node.end_packet = bvh.packets_under(node.children[nodes[i].count - 1]).end;
         for (std::size_t lane = 0; lane < nodes[i].count; ++lane) {
             const Child child = node.children[lane];
             (is_leaf(child) ? bvh.packet_places[packet_of(child)] : bvh.nodes[child].place) =
@@ -124,8 +130,8 @@ void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
 
 }  // namespace
 
-Bvh arrange(Shape shape, std::size_t count, Split split, Split halve) {
-    const SplitTree tree(count, split, halve);
+Bvh arrange(Shape shape, std::size_t count, Split split) {
+    const SplitTree tree(count, split);
     const std::size_t packets = tree.packet_starts.size() - 1;
     Bvh bvh;
     bvh.shape = shape;
@@ -134,6 +140,7 @@ Bvh arrange(Shape shape, std::size_t count, Split split, Split halve) {
     bvh.packet_places = Buffer<Place>(packets);
     bvh.ids = Buffer<Id>(packets * packet_width);
     for (std::size_t packet = 0; packet < packets; ++packet) {
+        spend_in_turn(packet);
         const Id first = tree.packet_starts[packet];
         for (Id lane = 0; lane < packet_width; ++lane) {
             const bool is_used = first + lane < tree.packet_starts[packet + 1];
@@ -142,14 +149,6 @@ Bvh arrange(Shape shape, std::size_t count, Split split, Split halve) {
     }
     link_nodes(bvh, Collapse(tree).nodes);
     return bvh;
-}
-
-void fit(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices,
-         const Box3& bounds) {
-    if (bvh.size == 0) return;
-    bvh.bounds = bounds;
-    bvh.frame = Frame::around(bounds);
-    kernels().fit(bvh, vertices, slot_vertices);
 }
 
 }  // namespace gts_bbox

@@ -6,7 +6,9 @@
 #include <span>
 
 #include "bvh/build/arrange.hpp"
+#include "geometry/hash.hpp"
 #include "runtime/simd.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -27,6 +29,8 @@ struct alignas(32) Item {
     float high[4];
 
     [[nodiscard]] Id id() const { return std::bit_cast<Id>(low[3]) & ~id_disguise; }
+    /// Equal for equal primitives; 0 until it is needed.
+    [[nodiscard]] float fingerprint() const { return high[3]; }
     /// Twice the centre, which orders items just as well.
     [[nodiscard]] float position(std::size_t axis) const { return low[axis] + high[axis]; }
 };
@@ -55,7 +59,7 @@ struct Spread {
     float length;
 };
 
-Spread widest_spread(std::span<const Item> items) {
+Extent positions_of(std::span<const Item> items) {
     const auto add = [](Extent& extent, const Item& item) {
         const Float4 position = Float4::load(item.low) + Float4::load(item.high);
         extent.widen(position, position);
@@ -69,9 +73,33 @@ Spread widest_spread(std::span<const Item> items) {
         add(odd, items[i + 1]);
     }
     all.widen(odd.low, odd.high);
-    const Float4 size = all.high - all.low;
+    return all;
+}
+
+Spread widest_spread(const Extent& positions) {
+    const Float4 size = positions.high - positions.low;
     const std::size_t axis = largest_axis({size[0], size[1], size[2]});
-    return {axis, all.low[axis], size[axis]};
+    return {axis, positions.low[axis], size[axis]};
+}
+
+float longest(Float4 size) {
+    return max_norm(Vec3<float>{size[0], size[1], size[2]});
+}
+
+float size_of(const Item& item) {
+    return longest(Float4::load(item.high) - Float4::load(item.low));
+}
+
+/// Returns the size of the first part. Swapping every item spares a branch that would often fail.
+template <class Predicate>
+std::size_t partition(std::span<Item> items, Predicate goes_first) {
+    std::size_t middle = 0;
+    for (Item& item : items) {
+        const bool is_first = goes_first(item);
+        std::swap(item, items[middle]);
+        middle += static_cast<std::size_t>(is_first);
+    }
+    return middle;
 }
 
 /// Ranks by counting: quadratic, but it has no branch to mispredict.
@@ -134,10 +162,7 @@ std::size_t cheapest_cut(std::span<const Item> items, BinOf bin_of) {
     return static_cast<std::size_t>(std::min_element(cost.begin() + 1, cost.end()) - cost.begin());
 }
 
-std::size_t split_by_area(std::span<Item> items) {
-    const Spread spread = widest_spread(items);
-    if (items.size() <= small_range || spread.length < shortest_spread) return halve(items, spread);
-
+std::size_t split_by_area(std::span<Item> items, const Spread& spread) {
     // The outermost bins are never empty, so neither is a part.
     const float bins_per_unit = (bin_count - 0.01F) / spread.length;
     const auto bin_of = [spread, bins_per_unit](const Item& item) {
@@ -145,48 +170,130 @@ std::size_t split_by_area(std::span<Item> items) {
                                           bins_per_unit);
     };
     const std::size_t cut = cheapest_cut(items, bin_of);
-
-    // Swapping every item spares a branch that would fail half the time.
-    std::size_t middle = 0;
-    for (Item& item : items) {
-        const bool goes_first = bin_of(item) < cut;
-        std::swap(item, items[middle]);
-        middle += static_cast<std::size_t>(goes_first);
-    }
-    return middle;
+    return partition(items, [=](const Item& item) { return bin_of(item) < cut; });
 }
+
+class Splitter {
+public:
+    Splitter(const Primitives& primitives, const Box3& bounds)
+        : primitives_(primitives), items_(primitives.count) {
+        const Frame frame = Frame::around(bounds);
+        for (Id id = 0; id < items_.size(); ++id) {
+            spend_in_turn(id);
+            items_[id] = item_for(id, frame);
+        }
+    }
+
+    [[nodiscard]] Id id_at(std::size_t position) const { return items_[position].id(); }
+
+    std::size_t split(std::size_t begin, std::size_t end, bool must_halve) {
+        const std::span items(&items_[begin], end - begin);
+        if (items.size() <= small_range)
+            return begin + halve(items, widest_spread(positions_of(items)));
+
+        const Survey survey = survey_in_focus(items);
+        const Spread spread = widest_spread(survey.positions);
+        if (!must_halve && survey.largest_size > 4 * spread.length) {
+            // A floor under a scan would otherwise swell every node on the way down to its centre.
+            const std::size_t large = partition(
+                items, [&](const Item& item) { return size_of(item) > survey.largest_size / 4; });
+            if (large < items.size()) return begin + large;
+        }
+        if (spread.length < shortest_spread) return begin + split_coinciding(items, must_halve);
+        return begin + (must_halve ? halve(items, spread) : split_by_area(items, spread));
+    }
+
+private:
+    struct Survey {
+        Extent positions;
+        float largest_size;
+    };
+
+    [[nodiscard]] Box3 box_of(Id id) const {
+        Box3 box = Box3::empty();
+        for (std::size_t i = 0; i < corner_count(primitives_.shape); ++i)
+            box.widen(primitives_.corner(id, i));
+        return box;
+    }
+
+    [[nodiscard]] Item item_for(Id id, const Frame& frame) const {
+        const Box3 box = box_of(id);
+        const auto low = vec_cast<float>(frame.to_local(box.low));
+        const auto high = vec_cast<float>(frame.to_local(box.high));
+        return {{low[0], low[1], low[2], std::bit_cast<float>(id | id_disguise)},
+                {high[0], high[1], high[2], 0}};
+    }
+
+    static Survey survey_of(std::span<const Item> items) {
+        Extent positions;
+        Float4 sizes(0);
+        for (const Item& item : items) {
+            const Float4 low = Float4::load(item.low);
+            const Float4 high = Float4::load(item.high);
+            positions.widen(low + high, low + high);
+            sizes = max(sizes, high - low);
+        }
+        return {positions, longest(sizes)};
+    }
+
+    /// Items that floats can hardly tell apart any more are first measured again, in their own
+    /// frame.
+    [[nodiscard]] Survey survey_in_focus(std::span<Item> items) const {
+        const Survey survey = survey_of(items);
+        const float size =
+            survey.largest_size + longest(survey.positions.high - survey.positions.low);
+        if (size > 0x1p-13F * longest(survey.positions.low) + 0x1p-30F ||
+            items[0].fingerprint() != 0) {
+            return survey;
+        }
+        Box3 bounds = Box3::empty();
+        for (const Item& item : items) bounds.widen(box_of(item.id()));
+        spend(items.size());
+        const Frame frame = Frame::around(bounds);
+        for (Item& item : items) item = item_for(item.id(), frame);
+        return survey_of(items);
+    }
+
+    /// Keeps the copies of a primitive together and in order of id, which lets searches pass them
+    /// by.
+    [[nodiscard]] std::size_t split_coinciding(std::span<Item> items, bool must_halve) const {
+        if (items[0].fingerprint() == 0) {
+            for (Item& item : items) {
+                spend_in_turn(item.id());
+                std::uint64_t hash = 1;
+                for (std::size_t i = 0; i < corner_count(primitives_.shape); ++i) {
+                    hash = hash_of(primitives_.corner(item.id(), i), hash);
+                }
+                item.high[3] = static_cast<float>(hash % (1 << 23) + 1);
+            }
+            sort_in_steps(items, [](const Item& a, const Item& b) {
+                return std::pair(a.fingerprint(), a.id()) < std::pair(b.fingerprint(), b.id());
+            });
+        }
+        const std::size_t middle = halfway(0, items.size());
+        const auto copies =
+            std::ranges::equal_range(items, items[middle].fingerprint(), {}, &Item::fingerprint);
+        if (must_halve || copies.size() == items.size()) return middle;
+        return (copies.begin() == items.begin() ? copies.end() : copies.begin()) - items.begin();
+    }
+
+    const Primitives& primitives_;
+    Buffer<Item> items_;
+};
 
 }  // namespace
 
-Bvh arrange_by_area(Shape shape, std::size_t count, const Coordinates& vertices,
-                    const std::uint32_t* elements, const Box3& bounds) {
-    const Frame frame = Frame::around(bounds);
-    const std::size_t corners = corner_count(shape);
-    Buffer<Item> items(count);
-    for (std::size_t id = 0; id < count; ++id) {
-        Box3 box = Box3::empty();
-        for (std::size_t i = id * corners; i < (id + 1) * corners; ++i) {
-            box.widen(vertices[elements == nullptr ? i : elements[i]]);
-        }
-        const auto low = vec_cast<float>(frame.to_local(box.low));
-        const auto high = vec_cast<float>(frame.to_local(box.high));
-        items[id] = {
-            {low[0], low[1], low[2], std::bit_cast<float>(static_cast<Id>(id) | id_disguise)},
-            {high[0], high[1], high[2], 0}};
+Bvh arrange_by_area(const Primitives& primitives, const Box3& bounds) {
+    Splitter splitter(primitives, bounds);
+    Bvh bvh = arrange(primitives.shape, primitives.count,
+                      [&](std::size_t begin, std::size_t end, bool must_halve) {
+                          return splitter.split(begin, end, must_halve);
+                      });
+    for (std::size_t slot = 0; slot < bvh.ids.size(); ++slot) {
+        spend_in_turn(slot);
+        Id& id = bvh.ids[slot];
+        id = splitter.id_at(id & ~padding_flag) | (id & padding_flag);
     }
-
-    const auto range = [&](std::size_t begin, std::size_t end) {
-        return std::span(&items[begin], end - begin);
-    };
-    Bvh bvh = arrange(
-        shape, count,
-        [&](std::size_t begin, std::size_t end) {
-            return begin + split_by_area(range(begin, end));
-        },
-        [&](std::size_t begin, std::size_t end) {
-            return begin + halve(range(begin, end), widest_spread(range(begin, end)));
-        });
-    for (Id& id : bvh.ids) id = items[id & ~padding_flag].id() | (id & padding_flag);
     return bvh;
 }
 

@@ -5,9 +5,8 @@
 
 namespace gts_bbox {
 
-/// A tree, not yet fitted, over `count` primitives inside `bounds`. `elements` lists the vertices
-/// of each; if null, they are consecutive. The time is O(n log n) for any input.
-Bvh arrange_by_area(Shape shape, std::size_t count, const Coordinates& vertices,
-                    const std::uint32_t* elements, const Box3& bounds);
+/// A tree, not yet fitted, over at least one primitive inside `bounds`. The time is O(n log n) for
+/// any input.
+Bvh arrange_by_area(const Primitives& primitives, const Box3& bounds);
 
 }  // namespace gts_bbox

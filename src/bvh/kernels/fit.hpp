@@ -110,9 +110,9 @@ ChildBounds bound_packets(const LocalCorners<shape>& local) {
     return bounds;
 }
 
-/// The bounds around all children of a node, in every lane.
+/// The bounds around all children of a node, in every lane. It also sets the node's crowding.
 template <Shape shape>
-ChildBounds bound_node(const Node& node) {
+ChildBounds bound_node(Node& node) {
     const ChildBounds parts(node);
     const auto is_used = Float8::Mask::from_bits(node.used_lanes);
     const auto least = [&](Float8 x) { return min_of_lanes(select(is_used, x, Float8(4))); };
@@ -125,6 +125,7 @@ ChildBounds bound_node(const Node& node) {
     const Vec3<Float8> high = parts.centre + parts.half_size;
     ChildBounds whole({least(low[0]) - step, least(low[1]) - step, least(low[2]) - step},
                       {most(high[0]) + step, most(high[1]) + step, most(high[2]) + step});
+    node.crowding = (sum(box_area(parts.half_size)) / box_area(whole.half_size))[0];
     if constexpr (shape == Shape::triangle) {
         const Vec3<float> first{node.normal[0][0], node.normal[1][0], node.normal[2][0]};
         const Vec3<Float8> area =
@@ -179,6 +180,8 @@ template <Shape shape>
 void fit_bounds(Bvh& bvh, const Coordinates vertices, const std::uint32_t* slot_vertices) {
     LocalCorners<shape> local = {};
     for (Node& node : bvh.nodes) {
+        spend(32);
+        node.kind = NodeKind::plain;
         unsigned inner_lanes = 0;
         for (unsigned lanes = node.used_lanes; lanes != 0;) {
             const unsigned lane = pop_lowest(lanes);
@@ -197,6 +200,7 @@ void fit_bounds(Bvh& bvh, const Coordinates vertices, const std::uint32_t* slot_
                 .write_to(node, [&](Float8 value, float* row) { row[lane] = value[0]; });
         }
     }
+    bound_node<shape>(bvh.nodes[bvh.root()]);
 }
 
 [[gnu::flatten]] inline void fit_bounds(Bvh& bvh, const Coordinates& vertices,

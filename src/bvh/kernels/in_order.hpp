@@ -10,13 +10,17 @@ template <class Open, class Visit>
 void search_in_order(const Bvh& bvh, Open open, Visit visit) {
     Child stack[stack_capacity];
     std::size_t pending = 0;
+    Steps steps;
     stack[pending++] = bvh.root();
     while (pending > 0) {
         const Child current = stack[--pending];
         if (is_leaf(current)) {
-            if (!visit(packet_of(current))) return;
+            steps.at_packet();
+            if (!visit(packet_of(current))) break;
             continue;
         }
+        steps.at_node();
+        assert(pending + node_width <= stack_capacity);
         const Node& node = bvh.nodes[current];
         const unsigned lanes = open(current) & node.used_lanes;
         // Last child first, so that they come off the stack in order.
@@ -25,6 +29,7 @@ void search_in_order(const Bvh& bvh, Open open, Visit visit) {
             pending += lanes >> lane & 1;
         }
     }
+    steps.finish();
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -1,8 +1,11 @@
 // Nodes and packets as SIMD values.
 #pragma once
 
+#include <cassert>
+
 #include "bvh/kernels.hpp"
 #include "runtime/simd.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
@@ -11,9 +14,15 @@ Vec3<Lanes<T, N>> load(const T (&xyz)[3][N]) {
     return {Lanes<T, N>::load(xyz[0]), Lanes<T, N>::load(xyz[1]), Lanes<T, N>::load(xyz[2])};
 }
 
-template <class T, std::size_t N>
-void store(const Vec3<Lanes<T, N>>& value, T (&xyz)[3][N]) {
-    for (std::size_t k = 0; k < 3; ++k) value[k].store(xyz[k]);
+/// Only for tests that reject, since the rounding depends on the CPU.
+template <class T>
+T fused_dot(const Vec3<T>& a, const Vec3<T>& b) {
+    return multiply_add(a[2], b[2], multiply_add(a[1], b[1], a[0] * b[0]));
+}
+
+template <class T>
+T fused_norm2(const Vec3<T>& a) {
+    return fused_dot(a, a);
 }
 
 template <Shape shape>
@@ -30,7 +39,7 @@ inline unsigned used_lanes(const Bvh& bvh, std::size_t packet) {
 }
 
 /// Requests the first cache lines of a node or a packet, without a branch on which it is.
-template <Shape shape, std::size_t lines = sizeof(Node) / 64>
+template <Shape shape, std::size_t lines>
 void prefetch(const Bvh& bvh, Child child) {
     const std::uintptr_t starts[] = {reinterpret_cast<std::uintptr_t>(bvh.nodes.begin()),
                                      reinterpret_cast<std::uintptr_t>(bvh.corners.begin())};
@@ -44,19 +53,52 @@ void prefetch(const Bvh& bvh, Child child) {
     }
 }
 
+/// The lane of the least value among `lanes`, which is not 0.
+template <class T>
+unsigned least_lane(const T (&values)[node_width], unsigned lanes) {
+    unsigned least = pop_lowest(lanes);
+    while (lanes != 0) {
+        const unsigned lane = pop_lowest(lanes);
+        least = values[lane] < values[least] ? lane : least;
+    }
+    return least;
+}
+
+/// Counts a traversal's steps, and hands them to `spend` in lots.
+class Steps {
+public:
+    void at_node() { ++count_; }
+
+    void at_packet() {
+        if (++count_ > 4096) [[unlikely]] {
+            finish();
+        }
+    }
+
+    [[nodiscard]] std::size_t unspent() const { return count_; }
+    void finish() { spend(std::exchange(count_, 0)); }
+
+private:
+    std::size_t count_ = 0;
+};
+
+/// Calls `visit(slot)` on the copies under a repeated node, by rising id, while it returns true.
+template <class Visit>
+void for_each_copy(const Bvh& bvh, const Node& node, Visit visit) {
+    const Slot first = slot_of(node.first_packet, 0);
+    for (Slot slot = first; slot < slot_of(node.end_packet, 0); ++slot) {
+        spend_in_turn(slot - first);
+        if (!bvh.is_padding(slot) && !visit(slot)) return;
+    }
+}
+
 /// Calls `function.template operator()<shape>()`.
 template <class Function>
-void with_shape(Shape shape, Function function) {
-    switch (shape) {
-        case Shape::point:
-            return function.template operator()<Shape::point>();
-        case Shape::segment:
-            return function.template operator()<Shape::segment>();
-        case Shape::triangle:
-            return function.template operator()<Shape::triangle>();
-        case Shape::box:
-            return function.template operator()<Shape::box>();
-    }
+auto with_shape(Shape shape, Function function) {
+    if (shape == Shape::triangle) return function.template operator()<Shape::triangle>();
+    if (shape == Shape::point) return function.template operator()<Shape::point>();
+    if (shape == Shape::segment) return function.template operator()<Shape::segment>();
+    return function.template operator()<Shape::box>();
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -28,10 +28,12 @@ public:
         const Double4 passing = clamp(start + shift * unit, Double4(-4), Double4(4));
         const Double4 least(0x1p-30);
         const Double4 inverse = Double4(1) / select(abs(unit) < least, least, unit);
-        margin_ = Float8(static_cast<float>(min(margin, Double4(16))[0]));
+        const Double4 at_zero = Double4(0) - passing * inverse;
+        const Double4 margins = min(margin, Double4(16)) * abs(inverse);
         for (std::size_t k = 0; k < 3; ++k) {
-            origin_[k] = Float8(static_cast<float>(passing[k]));
             inverse_[k] = Float8(static_cast<float>(inverse[k]));
+            at_zero_[k] = Float8(static_cast<float>(at_zero[k]));
+            margin_[k] = Float8(static_cast<float>(margins[k]));
         }
     }
 
@@ -49,8 +51,10 @@ public:
         Vec3<Float8> enters;
         Vec3<Float8> exits;
         for (std::size_t k = 0; k < 3; ++k) {
-            const Float8 middle = (Float8::load(node.centre[k]) - origin_[k]) * inverse_[k];
-            const Float8 half = (Float8::load(node.half_size[k]) + margin_) * abs(inverse_[k]);
+            const Float8 middle =
+                multiply_add(Float8::load(node.centre[k]), inverse_[k], at_zero_[k]);
+            const Float8 half =
+                multiply_add(Float8::load(node.half_size[k]), abs(inverse_[k]), margin_[k]);
             enters[k] = middle - half;
             exits[k] = middle + half;
         }
@@ -68,9 +72,9 @@ private:
     double scale_;
     double shift_;
     double slack_;
-    Float8 margin_;
-    Vec3<Float8> origin_;
     Vec3<Float8> inverse_;
+    Vec3<Float8> at_zero_;  ///< the parameter where each coordinate is 0
+    Vec3<Float8> margin_;   ///< as a parameter
 };
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

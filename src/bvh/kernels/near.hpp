@@ -2,25 +2,27 @@
 #pragma once
 
 #include "bvh/kernels/nearest_first.hpp"
+#include "bvh/kernels/precise.hpp"
 #include "geometry/distance.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// A lower bound on the squared distance from `p` to each child.
-template <Shape shape>
-Float8 distance2_to_children(const Node& node, const Vec3<Float8>& p) {
-    const Float8 zero(0);
-    const Vec3<Float8> from_centre = p - load(node.centre);
-    const Float8 to_box = norm2(max(abs(from_centre) - load(node.half_size), {zero, zero, zero}));
-    if constexpr (shape != Shape::triangle) return to_box;
+/// The squared distance from a box to the point at `v` from its centre.
+template <class T>
+T distance2_to_box(const Vec3<T>& v, const Vec3<T>& half_size) {
+    return fused_norm2(max(abs(v) - half_size, {T(0), T(0), T(0)}));
+}
 
-    const Float8 height = dot(from_centre, load(node.normal));
-    // Shrinking the first term outweighs all rounding in this difference, which may cancel.
-    const Float8 off_axis2 = norm2(from_centre) * Float8(1 - 0x1p-19F) - square(height);
-    const Float8 above =
-        abs(height - Float8::load(node.offset)) - Float8::load(node.half_thickness);
-    const Float8 beside = sqrt(max(off_axis2, zero)) - Float8::load(node.radius);
-    return max(to_box, square(max(above, zero)) + square(max(beside, zero)));
+/// The same for a disc. Shrinking by `shrink` outweighs all rounding in a difference that may
+/// cancel.
+template <class T>
+T distance2_to_disc(const Vec3<T>& v, const Disc<T>& disc, T shrink) {
+    const T zero(0);
+    const T height = fused_dot(v, disc.normal);
+    const T off_axis2 = fused_norm2(v) * shrink - square(height);
+    const T above = max(abs(height - disc.offset) - disc.half_thickness, zero);
+    const T beside = max(sqrt(max(off_axis2, zero)) - disc.radius, zero);
+    return multiply_add(above, above, square(beside));
 }
 
 template <Shape shape>
@@ -37,65 +39,154 @@ Double4 distance2_to_packet(const Bvh& bvh, std::size_t packet, const Vec3<Doubl
     }
 }
 
-/// The squared local distance beyond which a float bound rules out a distance within `limit`.
-inline float reach_of(double limit, const Frame& frame) {
-    if (limit < 0) return -1;
-    const double local = min(limit * frame.scale, 0x1p60);
-    return static_cast<float>(square(local * (1 + Frame::margin) + Frame::margin));
-}
+template <Shape tree_shape>
+class NearProbe {
+public:
+    static constexpr Shape shape = tree_shape;
+    static constexpr std::size_t lines_read = shape == Shape::triangle ? 7 : 4;
 
-template <Shape shape>
-void visit_near(const Bvh& bvh, const Point& p, double limit, Slot hint,
-                Kernels::NearVisitor visit) {
-    const auto local = vec_cast<Float8>(vec_cast<float>(bvh.frame.to_local_within(p, 0x1p40)));
-    float reach = reach_of(limit, bvh.frame);
+    NearProbe(const Bvh& bvh, const NearSearch& search, Kernels::NearVisitor visit)
+        : bvh_(bvh), point_(search.point), max_steps_(search.max_steps), visit_(visit) {
+        const Point local = bvh.frame.to_local_within(point_, farthest_for_floats);
+        is_far_ = max_norm(local) == farthest_for_floats;
+        local_ = vec_cast<Float8>(vec_cast<float>(local));
+        set_limit(Match::none(search.limit));
+    }
 
-    const auto visit_packet = [&](std::size_t packet) {
-        __builtin_prefetch(&bvh.ids[slot_of(packet, 0)]);
-        const Double4 distance2 = distance2_to_packet<shape>(bvh, packet, vec_cast<Double4>(p));
+    [[nodiscard]] bool needs_doubles() const { return is_far_; }
+    [[nodiscard]] float reach() const { return reach_; }
+    [[nodiscard]] double precise_reach() const { return precise_reach_; }
+
+    /// Returns false if the search gave up.
+    bool finish() {
+        const bool has_given_up = steps_.unspent() > max_steps_;
+        steps_.finish();
+        return !has_given_up;
+    }
+
+    Openings<Float8> openings(const Node& node) {
+        steps_.at_node();
+        const Vec3<Float8> v = local_ - load(node.centre);
+        Float8 bound = distance2_to_box(v, load(node.half_size));
+        if constexpr (shape == Shape::triangle) {
+            const Disc<Float8> disc{load(node.normal), Float8::load(node.offset),
+                                    Float8::load(node.half_thickness), Float8::load(node.radius)};
+            bound = max(bound, distance2_to_disc(v, disc, Float8(1 - 0x1p-19F)));
+        }
+        return {(bound <= Float8(reach_)).bits(), bound};
+    }
+
+    Openings<Double8> precise_openings(const Node& node) {
+        steps_.at_node();
+        const auto [to_centre, half_size] = aligned_boxes(bvh_, node, point_, EachChild{});
+        Double8 bound = distance2_to_box(to_centre, half_size);
+        if (has_oriented_boxes(shape) && node.has_precise_bounds()) {
+            const OrientedBox<Double8> box = oriented_boxes(bvh_, node, EachChild{});
+            bound = max(bound, distance2_to_box(box.turned(to_centre) + box.offset, box.half_size));
+        } else if (shape == Shape::triangle) {
+            Disc<Double8> disc = discs(bvh_, node, EachChild{});
+            disc.normal = Double8(-1) / sqrt(max(norm2(disc.normal), Double8(0.5))) * disc.normal;
+            bound = max(bound, distance2_to_disc(to_centre, disc, Double8(1 - 0x1p-48)));
+        }
+        return {(bound <= Double8(precise_reach_)).bits(), bound};
+    }
+
+    void visit_packet(std::size_t packet) {
+        steps_.at_packet();
+        if (steps_.unspent() > max_steps_) return set_limit(Match::none(-1));
+        __builtin_prefetch(&bvh_.ids[slot_of(packet, 0)]);
+        const Double4 distance2 =
+            distance2_to_packet<shape>(bvh_, packet, vec_cast<Double4>(point_));
         // Most packets fail here, without the wait for a root.
-        if ((distance2 <= Double4(square(limit) * (1 + 0x1p-50) + 0x1p-1000)).bits() == 0) return;
+        if ((distance2 <= Double4(precise_reach_)).bits() == 0) return;
         const Double4 distance = sqrt(distance2);
-        unsigned lanes = (distance <= Double4(limit)).bits() & used_lanes(bvh, packet);
+        Match limit = limit_;
+        unsigned lanes = (distance <= Double4(limit.value)).bits() & used_lanes(bvh_, packet);
         if (lanes == 0) return;
         double distances[packet_width];
         distance.store(distances);
         // Starting with the nearest lane usually rules out the others.
         unsigned nearest = (distance <= min_of_lanes(distance)).bits() & lanes;
         for (unsigned lane = pop_lowest(nearest);; lane = std::countr_zero(lanes)) {
-            limit = visit(slot_of(packet, lane), distances[lane]);
-            lanes &= ~(1U << lane) & (Double4::load(distances) <= Double4(limit)).bits();
+            const Slot slot = slot_of(packet, lane);
+            if (const Match match{distances[lane], bvh_.ids[slot], slot}; match < limit)
+                limit = visit_(match);
+            lanes &= ~(1U << lane) & (Double4::load(distances) <= Double4(limit.value)).bits();
             if (lanes == 0) break;
         }
-        reach = reach_of(limit, bvh.frame);
-    };
+        set_limit(limit);
+    }
+
+    void visit_copies(const Node& node) {
+        steps_.at_packet();
+        const double distance =
+            sqrt(distance2_to_packet<shape>(bvh_, node.first_packet, vec_cast<Double4>(point_))[0]);
+        for_each_copy(bvh_, node, [&](Slot slot) {
+            const Match match{distance, bvh_.ids[slot], slot};
+            if (!(match < limit_)) return false;
+            set_limit(visit_(match));
+            return true;
+        });
+    }
+
+private:
+    /// In local units. Beyond, the rounding of a distance outgrows the detail of a scan.
+    static constexpr double farthest_for_floats = 64;
+
+    /// A squared bound beyond either reach rules out a distance within the limit.
+    void set_limit(const Match& limit) {
+        limit_ = limit;
+        if (limit.value < 0) [[unlikely]] {
+            precise_reach_ = reach_ = -1;
+            return;
+        }
+        precise_reach_ = square(limit.value) * (1 + 0x1p-46) + 0x1p-1000;
+        const double local = min(limit.value * bvh_.frame.scale, 0x1p60);
+        reach_ = static_cast<float>(square(local * (1 + Frame::margin) + Frame::margin));
+    }
+
+    Vec3<Float8> local_;
+    const Bvh& bvh_;
+    Point point_;
+    std::size_t max_steps_;
+    Kernels::NearVisitor visit_;
+    Match limit_;
+    double precise_reach_;
+    float reach_;
+    bool is_far_;
+    Steps steps_;
+};
+
+template <Shape shape>
+[[gnu::noinline, gnu::flatten]] bool visit_near(const Bvh& bvh, const NearSearch& search,
+                                                Kernels::NearVisitor visit) {
+    NearProbe<shape> probe(bvh, search, visit);
+    NearestFirst traversal(bvh, probe);
 
     // From a hint, climb to the root and search the siblings on the way. The nearest tighten the
     // limit first, and the CPU can test the ancestors together, as it knows their addresses.
     Place place = bvh.root() * node_width;
     unsigned skipped = 0;
-    if (hint != no_slot) {
-        visit_packet(hint / packet_width);
-        place = bvh.packet_places[hint / packet_width];
-        skipped = 1;
+    if (search.hint != no_slot) {
+        const Place above = bvh.packet_places[search.hint / packet_width];
+        if (bvh.is_plain || bvh.nodes[above / node_width].kind != NodeKind::repeated) {
+            probe.visit_packet(search.hint / packet_width);
+            place = above;
+            skipped = 1;
+        }
     }
     while (place != no_place) {
         const Node& node = bvh.nodes[place / node_width];
-        search_nearest_first<shape>(
-            bvh, node, node.used_lanes & ~(skipped << place % node_width), reach,
-            [&](const Node& opened) {
-                const Float8 bound = distance2_to_children<shape>(opened, local);
-                return Openings{(bound <= Float8(reach)).bits(), bound};
-            },
-            visit_packet);
+        traversal.search(node, node.used_lanes & ~(skipped << place % node_width));
         place = node.place;
     }
+    return probe.finish();
 }
 
-[[gnu::flatten]] inline void visit_near(const Bvh& bvh, const Point& p, double limit, Slot hint,
-                                        Kernels::NearVisitor visit) {
-    if (bvh.size == 0) return;
-    with_shape(bvh.shape, [&]<Shape shape>() { visit_near<shape>(bvh, p, limit, hint, visit); });
+inline bool visit_near(const Bvh& bvh, const NearSearch& search, Kernels::NearVisitor visit) {
+    return bvh.size == 0 || with_shape(bvh.shape, [&]<Shape shape>() {
+               return visit_near<shape>(bvh, search, visit);
+           });
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -1,16 +1,11 @@
-// Depth-first search, nearest child first.
+// The stack of a depth-first search that takes the nearest child first.
 #pragma once
 
 #include "bvh/kernels/lanes.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// The children of a node that are worth entering, and a lower bound on what each can offer.
-struct Openings {
-    unsigned lanes;
-    Float8 bound;
-};
-
+/// A child yet to be entered, and a lower bound on what it can offer.
 struct Pending {
     Child child;
     float bound;
@@ -18,7 +13,7 @@ struct Pending {
 
 /// Returns the child of least bound among `lanes`, and pushes the others. Sorting those too costs
 /// more than it saves.
-template <Shape shape>
+template <Shape shape, std::size_t lines>
 Child take_nearest(const Bvh& bvh, const Node& node, unsigned lanes, Float8 bound, Pending*& top) {
     if (lanes == 0) return no_child;
     unsigned lane = pop_lowest(lanes);
@@ -27,11 +22,11 @@ Child take_nearest(const Bvh& bvh, const Node& node, unsigned lanes, Float8 boun
     float bounds[node_width];
     bound.store(bounds);
     Pending nearest{node.children[lane], bounds[lane]};
-    prefetch<shape>(bvh, nearest.child);
+    prefetch<shape, lines>(bvh, nearest.child);
     do {
         lane = pop_lowest(lanes);
         const Pending other{node.children[lane], bounds[lane]};
-        prefetch<shape>(bvh, other.child);
+        prefetch<shape, lines>(bvh, other.child);
         // A swap in arithmetic, since a branch here would be a coin toss.
         const auto kept = std::bit_cast<std::uint64_t>(nearest);
         const auto met = std::bit_cast<std::uint64_t>(other);
@@ -43,26 +38,79 @@ Child take_nearest(const Bvh& bvh, const Node& node, unsigned lanes, Float8 boun
     return nearest.child;
 }
 
-/// Searches under some lanes of a node, and drops any child whose bound has come to exceed `reach`.
-/// `open(node)` gives a node's Openings. `visit(packet)` may lower `reach`.
-template <Shape shape, class Open, class Visit>
-void search_nearest_first(const Bvh& bvh, const Node& start, unsigned start_lanes,
-                          const float& reach, Open open, Visit visit) {
-    Pending stack[stack_capacity];
-    Pending* top = stack;
-    const Node* node = &start;
-    for (unsigned allowed = start_lanes;; allowed = node->used_lanes) {
-        const auto [lanes, bound] = open(*node);
-        Child current = take_nearest<shape>(bvh, *node, lanes & allowed, bound, top);
-        while (is_leaf(current)) {
-            if (current != no_child) visit(packet_of(current));
-            do {
-                if (top == stack) return;
-            } while ((--top)->bound > reach);
-            current = top->child;
+/// The children of a node that are worth entering, and a lower bound on what each can offer.
+template <class Bounds>
+struct Openings {
+    unsigned lanes;
+    Bounds bound;
+};
+
+/// The search itself. A `Probe` gives a node's `openings` in floats, and its `precise_openings` in
+/// doubles. It drops what has come to lie beyond its `reach` or `precise_reach`, which its
+/// `visit_packet` and `visit_copies` may lower.
+template <class Probe>
+class NearestFirst {
+public:
+    static constexpr Shape shape = Probe::shape;
+
+    NearestFirst(const Bvh& bvh, Probe& probe) : bvh_(bvh), probe_(probe) {}
+
+    /// Searches under some lanes of a node.
+    void search(const Node& node, unsigned lanes) { search_in_floats(node, lanes, stack_); }
+
+private:
+    void search_in_floats(const Node& start, unsigned start_lanes, Pending* const bottom) {
+        Pending* top = bottom;
+        const Node* node = &start;
+        for (unsigned allowed = start_lanes;; allowed = node->used_lanes) {
+            Child current = no_child;
+            if (node->kind == NodeKind::plain && !probe_.needs_doubles()) [[likely]] {
+                assert(top + node_width <= std::end(stack_));
+                const auto [lanes, bound] = probe_.openings(*node);
+                current = take_nearest<shape, Probe::lines_read>(bvh_, *node, lanes & allowed,
+                                                                 bound, top);
+            } else {
+                search_in_doubles(*node, allowed, top);
+            }
+            while (is_leaf(current)) {
+                if (current != no_child) probe_.visit_packet(packet_of(current));
+                do {
+                    if (top == bottom) return;
+                } while ((--top)->bound > probe_.reach());
+                current = top->child;
+            }
+            node = &bvh_.nodes[current];
         }
-        node = &bvh.nodes[current];
     }
-}
+
+    /// Its bounds do not fit the stack, so it recurses.
+    [[gnu::noinline, gnu::flatten]] void search_in_doubles(const Node& node, unsigned allowed,
+                                                           Pending* top) {
+        if (node.kind == NodeKind::repeated) return probe_.visit_copies(node);
+        double bounds[node_width];
+        unsigned lanes = allowed & open_precisely(node, bounds);
+        while (lanes != 0) {
+            const unsigned lane = least_lane(bounds, lanes);
+            if (bounds[lane] > probe_.precise_reach()) return;
+            lanes &= ~(1U << lane);
+            if (const Child child = node.children[lane]; is_leaf(child)) {
+                probe_.visit_packet(packet_of(child));
+            } else {
+                search_in_floats(bvh_.nodes[child], bvh_.nodes[child].used_lanes, top);
+            }
+        }
+    }
+
+    /// Out of line, to keep its many temporaries out of each level of the recursion.
+    [[gnu::noinline, gnu::flatten]] unsigned open_precisely(const Node& node, double* bounds) {
+        const auto [lanes, bound] = probe_.precise_openings(node);
+        bound.store(bounds);
+        return lanes;
+    }
+
+    const Bvh& bvh_;
+    Probe& probe_;
+    Pending stack_[stack_capacity];
+};
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -1,49 +1,112 @@
-// Primitives whose boxes overlap a box.
+// Primitives that overlap a box.
 #pragma once
 
 #include "bvh/kernels/in_order.hpp"
+#include "bvh/kernels/precise.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-template <Shape shape>
-unsigned overlapping_lanes(const Bvh& bvh, std::size_t packet, const Box3& box) {
-    Vec3<Double4> low = load_corner<shape>(bvh, packet, 0);
-    Vec3<Double4> high = low;
-    for (std::size_t which = 1; which < corner_count(shape); ++which) {
-        low = min(low, load_corner<shape>(bvh, packet, which));
-        high = max(high, load_corner<shape>(bvh, packet, which));
+/// The boxes of the primitives in a packet.
+struct PacketBoxes {
+    Vec3<Double4> low;
+    Vec3<Double4> high;
+
+    template <class Corner>
+    static PacketBoxes around(std::size_t corners, Corner corner) {
+        PacketBoxes boxes{corner(0), corner(0)};
+        for (std::size_t which = 1; which < corners; ++which) {
+            boxes = {min(boxes.low, corner(which)), max(boxes.high, corner(which))};
+        }
+        return boxes;
     }
-    const auto meets = [&](std::size_t k) {
-        return both(low[k] <= Double4(box.high[k]), Double4(box.low[k]) <= high[k]);
-    };
-    return both(both(meets(0), meets(1)), meets(2)).bits() & used_lanes(bvh, packet);
+
+    [[nodiscard]] unsigned overlapping(const Box3& box) const {
+        const auto meets = [&](std::size_t k) {
+            return both(low[k] <= Double4(box.high[k]), Double4(box.low[k]) <= high[k]);
+        };
+        return both(both(meets(0), meets(1)), meets(2)).bits();
+    }
+};
+
+/// A box in a tree's local floats, with the margin.
+struct LocalBox {
+    Vec3<Float8> centre;
+    Vec3<Float8> half_size;
+
+    [[nodiscard]] unsigned overlapping_children(const Node& node) const {
+        const Vec3<Float8> gap = abs(load(node.centre) - centre) - load(node.half_size) - half_size;
+        return (max(max(gap[0], gap[1]), gap[2]) <= Float8(0)).bits();
+    }
+};
+
+inline LocalBox to_local(const Frame& frame, const Box3& box) {
+    const Point low = frame.to_local_within(box.low, 2);
+    const Point high = frame.to_local_within(box.high, 2);
+    const Point margin{Frame::margin, Frame::margin, Frame::margin};
+    return {vec_cast<Float8>(vec_cast<float>(0.5 * (low + high))),
+            vec_cast<Float8>(vec_cast<float>(0.5 * (high - low) + margin))};
+}
+
+/// For a node with precise bounds.
+[[gnu::noinline, gnu::flatten]] inline unsigned precisely_overlapping_children(const Bvh& bvh,
+                                                                               const Node& node,
+                                                                               const Box3& box,
+                                                                               OverlapTest test) {
+    // The query, cut down to each child's box, from the centre of that.
+    const PreciseBoxes& boxes = bvh.precise_boxes[node.precise];
+    const Vec3<Double8> centre = load(boxes.centre);
+    const Vec3<Double8> reach = load(boxes.half_size);
+    const Vec3<Double8> low = max(vec_cast<Double8>(box.low) - centre, Double8(-1) * reach);
+    const Vec3<Double8> high = min(vec_cast<Double8>(box.high) - centre, reach);
+    const Vec3<Double8> half_size = Double8(0.5) * (high - low);
+    unsigned lanes = (Double8(0) <= min(min(half_size[0], half_size[1]), half_size[2])).bits();
+    if (test == OverlapTest::boxes || node.kind != NodeKind::slender) return lanes;
+
+    const OrientedBox<Double8> child = oriented_boxes(bvh, node, EachChild{});
+    const Vec3<Double8> middle = Double8(0.5) * (low + high);
+    const Vec3<Double8> apart = child.turned(middle) - child.offset;
+    for (std::size_t k = 0; k < 3; ++k) {
+        lanes &= (abs(apart[k]) <= child.half_size[k] + dot(half_size, abs(child.axes[k]))).bits();
+    }
+    // Across both the child's length and each axis. Only these part a sliver from a long box.
+    const auto& [along, across, normal] = child.axes;
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::size_t i = (k + 1) % 3;
+        const std::size_t j = (k + 2) % 3;
+        const Double8 room = child.half_size[1] * abs(normal[k]) +
+                             child.half_size[2] * abs(across[k]) + half_size[i] * abs(along[j]) +
+                             half_size[j] * abs(along[i]) + Double8(0x1p-46) * sum_of_sizes(reach);
+        lanes &= (abs(apart[2] * across[k] - apart[1] * normal[k]) <= room).bits();
+    }
+    return lanes;
 }
 
 template <Shape shape>
-void visit_overlapping(const Bvh& bvh, const Box3& box, Kernels::OverlapVisitor visit) {
-    const Point low = bvh.frame.to_local_within(box.low, 2);
-    const Point high = bvh.frame.to_local_within(box.high, 2);
-    const Point margin{Frame::margin, Frame::margin, Frame::margin};
-    const auto centre = vec_cast<Float8>(vec_cast<float>(0.5 * (low + high)));
-    const auto half_size = vec_cast<Float8>(vec_cast<float>(0.5 * (high - low) + margin));
-
+void visit_overlapping(const Bvh& bvh, const Box3& box, OverlapTest test,
+                       Kernels::OverlapVisitor visit) {
+    const LocalBox local = to_local(bvh.frame, box);
     const auto open = [&](Child index) {
         const Node& node = bvh.nodes[index];
-        const Vec3<Float8> gap = abs(load(node.centre) - centre) - load(node.half_size) - half_size;
-        return (max(max(gap[0], gap[1]), gap[2]) <= Float8(0)).bits();
+        if (!node.has_precise_bounds()) [[likely]] {
+            return local.overlapping_children(node);
+        }
+        return precisely_overlapping_children(bvh, node, box, test);
     };
     search_in_order(bvh, open, [&](std::size_t packet) {
-        for (unsigned lanes = overlapping_lanes<shape>(bvh, packet, box); lanes != 0;) {
+        const auto boxes = PacketBoxes::around(corner_count(shape), [&](std::size_t which) {
+            return load_corner<shape>(bvh, packet, which);
+        });
+        for (unsigned lanes = boxes.overlapping(box) & used_lanes(bvh, packet); lanes != 0;) {
             if (!visit(slot_of(packet, pop_lowest(lanes)))) return false;
         }
         return true;
     });
 }
 
-[[gnu::flatten]] inline void visit_overlapping(const Bvh& bvh, const Box3& box,
+[[gnu::flatten]] inline void visit_overlapping(const Bvh& bvh, const Box3& box, OverlapTest test,
                                                Kernels::OverlapVisitor visit) {
     if (bvh.size == 0 || !overlaps(box, bvh.bounds)) return;
-    with_shape(bvh.shape, [&]<Shape shape>() { visit_overlapping<shape>(bvh, box, visit); });
+    with_shape(bvh.shape, [&]<Shape shape>() { visit_overlapping<shape>(bvh, box, test, visit); });
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

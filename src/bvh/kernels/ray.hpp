@@ -1,150 +1,143 @@
-// Triangles along rays.
-//
-// One ray's search is a chain of cache misses and unpredictable branches. Here several rays take
-// one step each in turn, and a step at a node has no branch, so the CPU overlaps them all.
+// Triangles along one ray.
 #pragma once
 
 #include "bvh/kernels/local_ray.hpp"
+#include "bvh/kernels/nearest_first.hpp"
+#include "bvh/kernels/precise.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// One ray's front-to-back search.
-class RayWalk {
+class RayProbe {
 public:
+    static constexpr Shape shape = Shape::triangle;
+    static constexpr std::size_t lines_read = 5;
+
     /// Returns false if there is nothing to search.
-    bool start(const Bvh& bvh, const Ray& ray, std::size_t row) {
+    bool start(const Bvh& bvh, const Ray& ray, std::size_t row, const Kernels::RayVisitor& visit) {
         direction_ = ray.direction().rounded();
         if (max_norm(direction_) == 0) return false;
+        bvh_ = &bvh;
+        ray_ = &ray;
         row_ = row;
+        visit_ = &visit;
         local_ = LocalRay(bvh.frame, ray.origin, direction_);
         from_ = local_.before(ray.t_min);
-        reach_ = local_.after(ray.t_max);
-        path_[0] = {bvh.root(), all_lanes};
-        depth_ = 1;
-        is_at_leaf_ = 0;
+        set_limit(ray.t_max);
         return true;
     }
 
-    /// These are 0 or 1. If both are 0, the search is over.
-    [[nodiscard]] std::size_t is_at_leaf() const { return is_at_leaf_; }
-    [[nodiscard]] std::size_t is_at_node() const {
-        return static_cast<std::size_t>(depth_ > 0) & ~is_at_leaf_;
+    [[nodiscard]] static bool needs_doubles() { return false; }
+    [[nodiscard]] bool is_over() const { return t_max_ < ray_->t_min; }
+    [[nodiscard]] float reach() const { return reach_; }
+    [[nodiscard]] double precise_reach() const {
+        return is_over() ? -no_limit : as_length(t_max_, 1);
+    }
+    void finish() { steps_.finish(); }
+
+    [[nodiscard]] LocalRay::Passage passage(const Node& node) {
+        steps_.at_node();
+        return local_.through(node, from_, reach_);
     }
 
-    /// Chooses the nearest child not yet tried. A node is tested anew each time the search returns
-    /// to it, which spares sorting its children and drops those now out of reach.
-    void choose_child(const Bvh& bvh) {
-        Level& level = path_[depth_ - 1];
-        const Node& node = bvh.nodes[level.node];
-        const auto [entry, exit] = local_.through(node, from_, reach_);
-        const auto is_open =
-            both(entry <= exit, Float8::Mask::from_bits(level.lanes & node.used_lanes));
-        const Float8 order = select(is_open, entry, Float8(std::numeric_limits<float>::max()));
-        const int lane = std::countr_zero((order <= min_of_lanes(order)).bits() | 0x80);
-        const unsigned lanes = is_open.bits();
-        has_child_ = is_any(lanes);
-        child_ = node.children[lane] * has_child_;
-        level.lanes = lanes & ~(1U << lane);
-        is_level_done_ = 1 - is_any(level.lanes);
+    Openings<Float8> openings(const Node& node) {
+        const auto [entry, exit] = passage(node);
+        return {(entry <= exit).bits(), entry};
     }
 
-    void enter_child(const Bvh& bvh) {
-        prefetch<Shape::triangle, 5>(bvh, child_);
-        const std::size_t kept = depth_ - is_level_done_;
-        is_at_leaf_ = child_ / leaf_flag;
-        depth_ = kept + has_child_ - is_at_leaf_;
-        path_[kept] = {child_, all_lanes};
-    }
-
-    void step_at_leaf(const Bvh& bvh, std::span<const Ray> rays, Kernels::RayVisitor visit) {
-        const Ray& ray = rays[row_];
-        const std::size_t packet = packet_of(child_);
-        const auto corner = [&](std::size_t which) {
-            return load_corner<Shape::triangle>(bvh, packet, which);
+    Openings<Double8> precise_openings(const Node& node) {
+        steps_.at_node();
+        const double speed = max_norm(direction_);
+        const Point unit{direction_[0] / speed, direction_[1] / speed, direction_[2] / speed};
+        const auto [to_centre, half_size] = aligned_boxes(*bvh_, node, ray_->origin, EachChild{});
+        const Double8 margin = Double8(0x1p-48) * sum_of_sizes(to_centre);
+        Double8 entry(as_length(ray_->t_min, -1));
+        Double8 exit(precise_reach());
+        const auto clip = [&](Double8 to_middle, Double8 half_width, Double8 inverse) {
+            const Double8 half = (half_width + margin) * abs(inverse);
+            entry = max(entry, to_middle * inverse - half);
+            exit = min(exit, to_middle * inverse + half);
         };
-        const auto misses =
-            surely_misses(vec_cast<Double4>(ray.origin), vec_cast<Double4>(direction_), corner(0),
-                          corner(1), corner(2));
-        is_at_leaf_ = 0;
-        if (misses.bits() == 0xf) return;
-        for (unsigned lanes = ~misses.bits() & used_lanes(bvh, packet); lanes != 0;) {
-            const double t_max = visit(row_, slot_of(packet, pop_lowest(lanes)));
-            if (t_max < ray.t_min) {
-                depth_ = 0;
-                return;
-            }
-            reach_ = local_.after(t_max);
+        for (std::size_t k = 0; k < 3; ++k)
+            clip(to_centre[k], half_size[k], Double8(inverse_of(unit[k])));
+        if (node.kind == NodeKind::slender) {
+            const OrientedBox<Double8> box = oriented_boxes(*bvh_, node, EachChild{});
+            const Vec3<Double8> to_middle = box.turned(to_centre) + box.offset;
+            const Vec3<Double8> turned = box.turned(vec_cast<Double8>(unit));
+            for (std::size_t k = 0; k < 3; ++k)
+                clip(to_middle[k], box.half_size[k], inverse_of(turned[k]));
         }
+        return {(entry <= exit).bits(), entry};
+    }
+
+    void visit_packet(std::size_t packet) {
+        steps_.at_packet();
+        for (unsigned lanes = promising_lanes(packet); lanes != 0 && !is_over();) {
+            set_limit((*visit_)(row_, slot_of(packet, pop_lowest(lanes))).t_max);
+        }
+    }
+
+    void visit_copies(const Node& node) {
+        steps_.at_packet();
+        if (promising_lanes(node.first_packet) == 0) return;
+        for_each_copy(*bvh_, node, [&](Slot slot) {
+            const auto [t_max, wants_copies] = (*visit_)(row_, slot);
+            set_limit(t_max);
+            return wants_copies;
+        });
     }
 
 private:
-    static constexpr unsigned all_lanes = 0xff;
+    /// Raising a tiny component bends the ray by far less than the margin.
+    template <class T>
+    static T inverse_of(T component) {
+        const T least(0x1p-100);
+        return T(1) / select(abs(component) < least, least, component);
+    }
 
-    /// 1 or 0, by arithmetic that the compiler will not turn into a branch.
-    static unsigned is_any(unsigned lanes) { return (lanes + all_lanes) >> node_width; }
+    /// A parameter as a length on the ray's longest axis, moved to one side by more than its error.
+    [[nodiscard]] double as_length(double t, double side) const {
+        const double length = clamp(t * max_norm(direction_), -1e300, 1e300);
+        return length + side * (0x1p-36 * abs(length) + 0x1p-700);
+    }
 
-    struct Level {
-        Child node;
-        unsigned lanes;  ///< not yet tried
-    };
+    void set_limit(double t_max) {
+        t_max_ = t_max;
+        reach_ = is_over() ? std::numeric_limits<float>::lowest() : local_.after(t_max);
+    }
+
+    [[nodiscard]] unsigned promising_lanes(std::size_t packet) const {
+        const auto corner = [&](std::size_t which) {
+            return load_corner<shape>(*bvh_, packet, which);
+        };
+        const unsigned misses =
+            surely_misses(vec_cast<Double4>(ray_->origin), vec_cast<Double4>(direction_), corner(0),
+                          corner(1), corner(2))
+                .bits();
+        return misses == 0xf ? 0 : ~misses & used_lanes(*bvh_, packet);
+    }
 
     LocalRay local_;
     Point direction_;
+    const Bvh* bvh_;
+    const Ray* ray_;
+    const Kernels::RayVisitor* visit_;
     std::size_t row_;
+    double t_max_;
     float from_;
     float reach_;
-    Child child_;
-    unsigned has_child_;
-    unsigned is_level_done_;
-    std::size_t is_at_leaf_;
-    std::size_t depth_;
-    Level path_[max_depth + 1];
+    Steps steps_;
 };
 
-[[gnu::flatten]] inline void visit_along(const Bvh& bvh, std::span<const Ray> rays,
-                                         Kernels::RayVisitor visit) {
-    if (bvh.size == 0) return;
-    constexpr std::size_t rays_at_once = 16;
-    struct List {
-        RayWalk* walks[rays_at_once + 1];
-        std::size_t size = 0;
-
-        void add_if(std::size_t condition, RayWalk* walk) {
-            walks[size] = walk;
-            size += condition;
-        }
-    };
-    RayWalk walks[rays_at_once];
-    List idle;
-    List at_node;
-    List at_leaf;
-    for (RayWalk& walk : walks) idle.add_if(1, &walk);
-
-    // Steps each walk in a list, and files it by where it is then.
-    const auto step_each = [&](List& list, auto step) {
-        const std::size_t count = std::exchange(list.size, 0);
-        for (std::size_t i = 0; i < count; ++i) {
-            RayWalk* walk = list.walks[i];
-            step(*walk);
-            const std::size_t is_at_node = walk->is_at_node();
-            const std::size_t is_at_leaf = walk->is_at_leaf();
-            at_node.add_if(is_at_node, walk);
-            at_leaf.add_if(is_at_leaf, walk);
-            idle.add_if(1 - is_at_node - is_at_leaf, walk);
-        }
-    };
-    for (std::size_t row = 0; row < rays.size() || at_node.size + at_leaf.size > 0;) {
-        for (; row < rays.size() && idle.size > 0; ++row) {
-            RayWalk* walk = idle.walks[idle.size - 1];
-            if (!walk->start(bvh, rays[row], row)) continue;
-            at_node.add_if(1, walk);
-            --idle.size;
-        }
-        step_each(at_leaf, [&](RayWalk& walk) { walk.step_at_leaf(bvh, rays, visit); });
-        // A loop of its own, free of the stores whose addresses depend on its long chain.
-        for (std::size_t i = 0; i < at_node.size; ++i) at_node.walks[i]->choose_child(bvh);
-        step_each(at_node, [&](RayWalk& walk) { walk.enter_child(bvh); });
+[[gnu::noinline, gnu::flatten]] inline void trace_one_by_one(const Bvh& bvh,
+                                                             std::span<const Ray> rays,
+                                                             Kernels::RayVisitor visit) {
+    RayProbe probe;
+    NearestFirst traversal(bvh, probe);
+    const Node& root = bvh.nodes[bvh.root()];
+    for (std::size_t row = 0; row < rays.size(); ++row) {
+        if (probe.start(bvh, rays[row], row, visit)) traversal.search(root, root.used_lanes);
     }
+    probe.finish();
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -1,8 +1,10 @@
 #include "bvh/query/distance_stats.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "bvh/query/nearest.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -30,27 +32,67 @@ struct Summary {
     }
 };
 
-double cuts_per_edge(const Bvh& from, std::size_t slot, double spacing) {
-    if (from.is_padding(slot)) return 0;
-    const auto [a, b, c] = from.triangle(slot);
-    return max(std::ceil(sqrt(std::max({norm2(b - a), norm2(c - b), norm2(a - c)})) / spacing),
-               1.0);
-}
+/// Where a triangle is sampled. The altitude on its longest edge cuts it into two right triangles.
+/// Each is cut into columns along that edge, and each column into the same number of cells.
+class Samples {
+public:
+    Samples(const Triangle& t, double spacing) : triangle_(t) {
+        const Point lengths2{norm2(t[2] - t[1]), norm2(t[0] - t[2]), norm2(t[1] - t[0])};
+        const std::size_t apex = largest_axis(lengths2);
+        const double length = sqrt(lengths2[apex]);
+        if (length <= spacing) return;
+        triangle_ = {t[(apex + 1) % 3], t[(apex + 2) % 3], t[apex]};
+        const auto& [a, b, c] = triangle_;
+        const double foot_fraction = clamp(dot(c - a, b - a) / lengths2[apex], 0.0, 1.0);
+        foot_ = a + foot_fraction * (b - a);
+        shares_ = {foot_fraction, 1 - foot_fraction};
+        for (const std::size_t side : {0, 1})
+            columns_[side] = std::ceil(shares_[side] * length / spacing);
+        cells_ = max(std::ceil(norm(c - foot_) / spacing), 1.0);
+    }
 
-/// The parts fill an n by n grid: the cells beyond its diagonal stand for the inverted ones.
-Point part_centroid(const Triangle& t, std::size_t cuts, std::size_t part) {
-    const std::size_t i = part / cuts;
-    const std::size_t j = part % cuts;
-    const auto weight = [&](std::size_t step) {
-        const double forward = (static_cast<double>(step) + 1.0 / 3) / static_cast<double>(cuts);
-        return i + j < cuts ? forward : 1 - forward;
+    /// As a double, because a tiny spacing can ask for more than any integer holds.
+    [[nodiscard]] double count() const {
+        return cells_ == 0 ? 1 : (columns_[0] + columns_[1]) * cells_;
+    }
+
+    struct Sample {
+        Point point;   ///< the centroid of a cell
+        double share;  ///< of the triangle's area
     };
-    return t[0] + (weight(i) * (t[1] - t[0]) + weight(j) * (t[2] - t[0]));
+
+    Sample operator[](std::size_t number) const {
+        if (cells_ == 0) return {centroid(triangle_), 1};
+        const auto [whole_column, cell] =
+            std::div(static_cast<std::int64_t>(number), static_cast<std::int64_t>(cells_));
+        const auto side =
+            static_cast<std::size_t>(static_cast<double>(whole_column) >= columns_[0]);
+        const double i = static_cast<double>(whole_column) - (side == 0 ? 0 : columns_[0]);
+        const double from_tip = (2.0 / 3) * (3 * i * (i + 1) + 1) / ((2 * i + 1) * columns_[side]);
+        const double height = (static_cast<double>(cell) + 0.5) / cells_;
+        const Point& tip = triangle_[side];
+        return {tip + from_tip * ((foot_ - tip) + height * (triangle_[2] - foot_)),
+                shares_[side] * (2 * i + 1) / (square(columns_[side]) * cells_)};
+    }
+
+private:
+    Triangle triangle_;
+    Point foot_{};
+    std::array<double, 2> shares_{};
+    std::array<double, 2> columns_{};
+    double cells_ = 0;  ///< 0 if one sample will do
+};
+
+double samples_in(const Bvh& from, std::size_t slot, double spacing) {
+    spend_in_turn(slot);
+    return from.is_padding(slot) ? 0 : Samples(from.triangle(slot), spacing).count();
 }
 
 /// Scaled first, since the square of an area can overflow.
-double area_of(const Triangle& t, double scale) {
-    return norm((scale * scale) * vector_area(t)) / (scale * scale);
+double area_of(const Triangle& t) {
+    const Point area = vector_area(t);
+    const double size = max(max_norm(area), std::numeric_limits<double>::min());
+    return size * norm((1 / size) * area);
 }
 
 }  // namespace
@@ -58,7 +100,7 @@ double area_of(const Triangle& t, double scale) {
 double sample_count(const Bvh& from, double spacing) {
     double count = 0;
     for (std::size_t slot = 0; slot < from.ids.size(); ++slot) {
-        count += square(cuts_per_edge(from, slot, spacing));
+        count += samples_in(from, slot, spacing);
     }
     return count;
 }
@@ -66,29 +108,26 @@ double sample_count(const Bvh& from, double spacing) {
 DistanceStats distance_stats(const Bvh& from, const Bvh& to, double spacing,
                              const Execution& execution) {
     std::vector<std::size_t> first_sample(from.ids.size() + 1);
-    const auto cuts = [&](std::size_t slot) {
-        return static_cast<std::size_t>(cuts_per_edge(from, slot, spacing));
-    };
     for (std::size_t slot = 0; slot < from.ids.size(); ++slot) {
-        first_sample[slot + 1] = first_sample[slot] + square(cuts(slot));
+        first_sample[slot + 1] =
+            first_sample[slot] + static_cast<std::size_t>(samples_in(from, slot, spacing));
     }
     const std::size_t samples = first_sample.back();
 
     std::vector<Summary> runs(samples / samples_per_run + 1);
     parallel_for(samples, samples_per_run, execution, [&](std::size_t begin, std::size_t end) {
         Summary run;
-        Match nearest;
+        Match nearest = Match::none();
         auto slot = static_cast<std::size_t>(std::ranges::upper_bound(first_sample, begin) -
                                              first_sample.begin() - 1);
         for (std::size_t sample = begin; sample < end; ++slot) {
-            const std::size_t n = cuts(slot);
-            if (n == 0) continue;
-            const Triangle triangle = from.triangle(slot);
-            const double weight = area_of(triangle, from.frame.scale) / static_cast<double>(n * n);
+            if (from.is_padding(slot)) continue;
+            const Samples all(from.triangle(slot), spacing);
+            const double area = area_of(from.triangle(slot));
             for (; sample < std::min(end, first_sample[slot + 1]); ++sample) {
-                const Point p = part_centroid(triangle, n, sample - first_sample[slot]);
-                nearest = closest(to, p, no_limit, nearest.slot);
-                run.add({nearest.value, nearest.value, weight, nearest.value, 0});
+                const auto [p, share] = all[sample - first_sample[slot]];
+                nearest = closest(to, {p, no_limit, nearest.slot});
+                run.add({nearest.value, nearest.value, share * area, nearest.value, 0});
             }
         }
         runs[begin / samples_per_run] = run;

@@ -14,9 +14,9 @@ struct DistanceStats {
 /// As a double, because a tiny spacing can ask for more than any integer holds.
 double sample_count(const Bvh& from, double spacing);
 
-/// Cuts each triangle of `from` into n^2 congruent parts with no edge longer than `spacing`, and
-/// weighs the distance from the centroid of each by its area. The sums do not depend on the thread
-/// count. If `from` has no area, only `area` and `samples` mean anything.
+/// Cuts each triangle of `from` into cells that are no longer or wider than `spacing`, and weighs
+/// the distance from the centroid of each by its area. The sums do not depend on the thread count.
+/// If `from` has no area, only `area` and `samples` mean anything.
 DistanceStats distance_stats(const Bvh& from, const Bvh& to, double spacing,
                              const Execution& execution);
 

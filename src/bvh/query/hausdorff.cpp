@@ -1,9 +1,14 @@
 // Branch and bound over pieces of the source triangles. The distance of any point is a lower bound.
 // The distance to one primitive is convex, so over a piece it is greatest at a corner, and that is
 // an upper bound. A piece is split until its upper bound is within tolerance of the lower one.
+// A flat patch of the target gives an upper bound too, however many of its triangles a piece
+// crosses.
 #include "bvh/query/hausdorff.hpp"
 
 #include <algorithm>
+#include <optional>
+
+#include "bvh/query/flat_patches.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -22,7 +27,7 @@ double rounding_allowance(const Bvh& from, const Bvh& to) {
 
 struct Probe {
     Point point{};
-    Match nearest{.value = -1};
+    Match nearest = Match::none(-1);
     Id source = 0;
 };
 
@@ -66,12 +71,19 @@ public:
         add({probe(t[0], source), probe(t[1], source), probe(t[2], source)}, 0);
     }
 
-    void refine(const Piece& start) {
+    /// `patches` may be null.
+    void refine(const Piece& start, const FlatPatches* patches) {
         findings.open.push_back(start);
         for (std::size_t i = 0; i < splits_per_task && !findings.open.empty(); ++i) {
-            const Piece piece = findings.open.back();
+            Piece piece = findings.open.back();
             findings.open.pop_back();
             if (settle(piece)) continue;
+            if (patches != nullptr) {
+                const auto& [a, b, c] = piece.corners;
+                piece.upper = min(piece.upper, patches->greatest_distance(
+                                                   {a.point, b.point, c.point}, piece.target));
+                if (settle(piece)) continue;
+            }
             const auto first_part = std::ssize(findings.open);
             if (!cut_along_target(piece)) bisect(piece);
             std::sort(findings.open.begin() + first_part, findings.open.end(), is_less_promising);
@@ -86,7 +98,7 @@ public:
 
 private:
     Probe probe(const Point& p, Id source) {
-        const Probe result{p, closest(to_, p, no_limit, hint_), source};
+        const Probe result{p, closest(to_, {p, no_limit, hint_}), source};
         hint_ = result.nearest.slot;
         findings.note(result);
         return result;
@@ -200,9 +212,7 @@ HausdorffBounds hausdorff(const Bvh& from, const Bvh& to, double tolerance,
     Findings all;
 
     // Progress counts each slot twice: once bounded, and once settled.
-    const auto report = [&](std::size_t done) {
-        if (execution.progress) execution.progress(done, 2 * slots);
-    };
+    const auto report = [&](std::size_t done) { execution.report(done, 2 * slots); };
     constexpr std::size_t slots_per_round = 16384;
     for (std::size_t first = 0; first < slots; first += slots_per_round) {
         report(first);
@@ -217,6 +227,8 @@ HausdorffBounds hausdorff(const Bvh& from, const Bvh& to, double tolerance,
 
     std::sort(all.open.begin(), all.open.end(), is_less_promising);
     std::size_t fewest_open = all.open.size();
+    std::optional<FlatPatches> patches;
+    std::size_t refined = 0;
     // Rounds start small, so that most pieces meet a lower bound that is nearly final.
     for (std::size_t width = 1; !all.open.empty(); width = std::min(2 * width, pieces_per_round)) {
         fewest_open = std::min(fewest_open, all.open.size());
@@ -225,9 +237,15 @@ HausdorffBounds hausdorff(const Bvh& from, const Bvh& to, double tolerance,
         const std::vector<Piece> pieces(all.open.begin() + static_cast<std::ptrdiff_t>(kept),
                                         all.open.end());
         all.open.resize(kept);
+        // Finding the patches costs about as much for this many faces as refining one piece.
+        constexpr std::size_t faces_per_piece = 64;
+        refined += pieces.size();
+        if (!patches && to.shape == Shape::triangle && refined * faces_per_piece > to.size)
+            patches.emplace(to, gap / 2);
         run_round(to, gap, pieces.size(), 8, execution.threads, all,
                   [&](Refiner& refiner, std::size_t begin, std::size_t end) {
-                      for (std::size_t i = begin; i < end; ++i) refiner.refine(pieces[i]);
+                      for (std::size_t i = begin; i < end; ++i)
+                          refiner.refine(pieces[i], patches ? &*patches : nullptr);
                   });
     }
     report(2 * slots);

@@ -2,39 +2,51 @@
 
 #include <algorithm>
 
-#include "bvh/kernels.hpp"
 #include "geometry/distance.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
 
-Match closest(const Bvh& bvh, const Point& p, double max_distance, Slot hint) {
-    Match best;
-    kernels().visit_near(bvh, p, max_distance, hint, [&](Slot slot, double distance) {
-        best = std::min(best, Match{distance, bvh.ids[slot], slot});
-        return best.value;
-    });
-    return best;
+Match closest(const Bvh& bvh, const NearSearch& search, Id skipped) {
+    Match best = Match::none(search.limit);
+    kernels().visit_near(bvh, search,
+                         [&](Match match) { return match.id == skipped ? best : best = match; });
+    return best.is_found() ? best : Match::none();
 }
 
-void k_nearest(const Bvh& bvh, const Point& p, std::size_t count, double max_distance,
-               std::vector<Match>& found) {
-    found.clear();
-    if (count == 0) return;
-    // Once full, `found` is a heap with the farthest match on top.
-    kernels().visit_near(bvh, p, max_distance, no_slot, [&](Slot slot, double distance) {
-        const Match match{distance, bvh.ids[slot], slot};
-        if (found.size() < count) {
-            found.push_back(match);
-            if (found.size() < count) return max_distance;
-            std::make_heap(found.begin(), found.end());
-        } else if (match < found.front()) {
-            std::pop_heap(found.begin(), found.end());
-            found.back() = match;
-            std::push_heap(found.begin(), found.end());
+void k_nearest(const Bvh& bvh, const NearSearch& search, Id skipped, std::span<Match> found) {
+    if (found.empty()) return;
+    // A short list is kept in order. A long one is a heap, with the farthest match on top.
+    constexpr std::size_t longest_sorted_list = 128;
+    const bool is_heap = found.size() > longest_sorted_list;
+    Match* const first = found.data();
+    Match* end = first;
+    Match limit = Match::none(search.limit);
+    kernels().visit_near(bvh, search, [&](Match match) {
+        if (match.id == skipped) return limit;
+        if (end == first + found.size()) {
+            if (is_heap) std::pop_heap(first, end);
+            --end;
         }
-        return found.front().value;
+        Match* place = end++;
+        for (; !is_heap && place != first && match < place[-1]; --place) *place = place[-1];
+        *place = match;
+        if (is_heap) std::push_heap(first, end);
+        if (end == first + found.size()) limit = is_heap ? *first : end[-1];
+        return limit;
     });
-    std::sort(found.begin(), found.end());
+    if (is_heap) sort_in_steps(std::span(first, end));
+    std::fill(end, first + found.size(), Match::none());
+}
+
+void all_within(const Bvh& bvh, const NearSearch& search, Id skipped,
+                std::vector<ListEntry>& found) {
+    const auto first = std::ssize(found);
+    kernels().visit_near(bvh, search, [&](Match match) {
+        if (match.id != skipped) found.push_back({match.value, match.id, 0});
+        return Match::none(search.limit);
+    });
+    sort_in_steps(std::span(found.begin() + first, found.end()));
 }
 
 [[gnu::flatten]] Foot foot_on(const Bvh& bvh, Slot slot, const Point& p) {

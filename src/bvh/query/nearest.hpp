@@ -3,16 +3,19 @@
 
 #include <vector>
 
-#include "bvh/match.hpp"
+#include "bvh/kernels.hpp"
 
 namespace gts_bbox {
 
-/// `hint` only speeds the search up: pass the slot found for a point nearby.
-Match closest(const Bvh& bvh, const Point& p, double max_distance, Slot hint = no_slot);
+/// The search's hint only speeds it up: pass the slot found for a point nearby.
+Match closest(const Bvh& bvh, const NearSearch& search, Id skipped = no_id);
 
-/// Replaces `found` by the nearest `count` within `max_distance`, nearest first.
-void k_nearest(const Bvh& bvh, const Point& p, std::size_t count, double max_distance,
-               std::vector<Match>& found);
+/// Fills `found` with the nearest, nearest first, and pads it with `Match::none()`.
+void k_nearest(const Bvh& bvh, const NearSearch& search, Id skipped, std::span<Match> found);
+
+/// Appends all within the limit, nearest first.
+void all_within(const Bvh& bvh, const NearSearch& search, Id skipped,
+                std::vector<ListEntry>& found);
 
 /// The point of one primitive that is nearest to another point.
 struct Foot {

@@ -1,46 +1,25 @@
 #include "bvh/query/overlap.hpp"
 
-#include <algorithm>
-
-#include "bvh/kernels.hpp"
 #include "geometry/intersect.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
-namespace {
 
-template <class Accept>
-void collect(const Bvh& bvh, const Box3& box, std::vector<Match>& found, Accept accept) {
-    found.clear();
-    kernels().visit_overlapping(bvh, box, [&](Slot slot) {
-        if (accept(slot)) found.push_back({0, bvh.ids[slot], slot});
-        return true;
-    });
-    std::ranges::sort(found, {}, &Match::id);
-}
-
-}  // namespace
-
-void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, std::vector<Match>& found) {
+void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Id skipped,
+                 std::vector<ListEntry>& found) {
+    if (!overlaps(box, bvh.bounds)) return;
+    const Box3 finite = intersection(box, bvh.bounds);
     const bool boxes_decide =
         test == OverlapTest::boxes || bvh.shape == Shape::box || bvh.shape == Shape::point;
-    collect(bvh, box, found,
-            [&](Slot slot) { return boxes_decide || intersects(bvh.triangle(slot), box); });
-}
-
-void partners(const Bvh& bvh, const Bvh& other, Slot slot, OverlapTest test,
-              std::vector<Match>& found) {
-    const Triangle own = other.triangle(slot);
-    collect(bvh, bounds_of(own), found, [&](Slot partner) {
-        return test == OverlapTest::boxes || intersects(own, bvh.triangle(partner));
+    const auto first = std::ssize(found);
+    kernels().visit_overlapping(bvh, finite, test, [&](Slot slot) {
+        if (bvh.ids[slot] != skipped && (boxes_decide || intersects(bvh.triangle(slot), finite))) {
+            found.push_back({0, bvh.ids[slot], 0});
+        }
+        return true;
     });
-}
-
-void later_partners(const Bvh& bvh, Slot slot, OverlapTest test, std::vector<Match>& found) {
-    const Triangle own = bvh.triangle(slot);
-    collect(bvh, bounds_of(own), found, [&](Slot partner) {
-        return bvh.ids[partner] > bvh.ids[slot] &&
-               (test == OverlapTest::boxes || intersects_beyond_shared(own, bvh.triangle(partner)));
-    });
+    sort_in_steps(std::span(found.begin() + first, found.end()),
+                  [](const ListEntry& a, const ListEntry& b) { return a.id < b.id; });
 }
 
 }  // namespace gts_bbox

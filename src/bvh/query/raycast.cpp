@@ -3,40 +3,64 @@
 #include <algorithm>
 
 #include "bvh/kernels.hpp"
+#include "runtime/work.hpp"
 
 namespace gts_bbox {
+namespace {
 
-void first_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<FirstHit> hits) {
-    std::ranges::fill(hits, FirstHit{});
-    kernels().visit_along(bvh, rays, [&](std::size_t i, Slot slot) {
-        if (const auto hit = hit_triangle(rays[i], bvh.triangle(slot))) {
-            const Match match{hit->t, bvh.ids[slot], slot};
-            if (match < hits[i].match) hits[i] = {match, hit->barycentric};
+std::optional<RayHit> visible_hit(const Bvh& bvh, const RayBatch& batch, std::size_t ray,
+                                  Slot slot) {
+    if (bvh.ids[slot] == batch.skipped[ray]) return {};
+    std::optional<RayHit> hit = hit_triangle(batch.rays[ray], bvh.triangle(slot));
+    if (hit && hit->facing == batch.culled_facing) hit.reset();
+    return hit;
+}
+
+}  // namespace
+
+void first_hits(const Bvh& bvh, const RayBatch& batch, FirstHit* hits) {
+    for (std::size_t i = 0; i < batch.rays.size(); ++i) hits[i].match = Match::none();
+    kernels().visit_along(bvh, batch.rays, [&](std::size_t i, Slot slot) {
+        if (const auto hit = visible_hit(bvh, batch, i, slot)) {
+            if (const Match match{hit->t, bvh.ids[slot], slot}; match < hits[i].match)
+                hits[i] = {match, *hit};
         }
-        return min(hits[i].match.value, rays[i].t_max);
+        return RayInterest{min(hits[i].match.value, batch.rays[i].t_max),
+                           bvh.ids[slot] == batch.skipped[i]};
     });
 }
 
-void any_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<bool> are_hit) {
-    std::ranges::fill(are_hit, false);
-    kernels().visit_along(bvh, rays, [&](std::size_t i, Slot slot) {
-        are_hit[i] = are_hit[i] || hit_triangle(rays[i], bvh.triangle(slot)).has_value();
-        return are_hit[i] ? -no_limit : rays[i].t_max;
+void any_hits(const Bvh& bvh, const RayBatch& batch, bool* are_hit) {
+    std::fill_n(are_hit, batch.rays.size(), false);
+    kernels().visit_along(bvh, batch.rays, [&](std::size_t i, Slot slot) {
+        are_hit[i] = are_hit[i] || visible_hit(bvh, batch, i, slot).has_value();
+        return RayInterest{are_hit[i] ? -no_limit : batch.rays[i].t_max,
+                           bvh.ids[slot] == batch.skipped[i]};
     });
 }
 
-void all_hits(const Bvh& bvh, const Ray& ray, std::vector<Match>& found) {
-    found.clear();
-    std::vector<Match> on_borders;
-    kernels().visit_along(bvh, {&ray, 1}, [&](std::size_t, Slot slot) {
-        if (const auto hit = hit_triangle(ray, bvh.triangle(slot))) {
-            (hit->is_on_border ? on_borders : found).push_back({hit->t, bvh.ids[slot], slot});
+void all_hits(const Bvh& bvh, const RayBatch& batch, std::vector<ListEntry>& found) {
+    const Ray& ray = batch.rays[0];
+    const auto first = std::ssize(found);
+    std::vector<ListEntry> on_borders;
+    kernels().visit_along(bvh, batch.rays, [&](std::size_t, Slot slot) {
+        const auto hit = visible_hit(bvh, batch, 0, slot);
+        if (hit && hit->is_on_border()) {
+            on_borders.push_back(
+                {hit->t, bvh.ids[slot], facing_when_nudged(ray, bvh.triangle(slot), *hit)});
+        } else if (hit) {
+            found.push_back({hit->t, bvh.ids[slot], hit->facing});
         }
-        return ray.t_max;
+        return RayInterest{ray.t_max, hit || bvh.ids[slot] == batch.skipped[0]};
     });
-    std::sort(on_borders.begin(), on_borders.end());
-    std::ranges::unique_copy(on_borders, std::back_inserter(found), {}, &Match::value);
-    std::sort(found.begin(), found.end());
+    sort_in_steps(on_borders);
+    for (auto group = on_borders.begin(), end = group; group != on_borders.end(); group = end) {
+        int sum = 0;
+        for (; end != on_borders.end() && end->value == group->value; ++end) sum += end->facing;
+        for (int i = 0; i < std::max(std::abs(sum), 1); ++i)
+            found.push_back({group->value, group[i].id, sign(sum)});
+    }
+    sort_in_steps(std::span(found.begin() + first, found.end()));
 }
 
 }  // namespace gts_bbox

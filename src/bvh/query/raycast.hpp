@@ -9,17 +9,25 @@
 
 namespace gts_bbox {
 
+/// Rays, and the triangles that they pass through unseen.
+struct RayBatch {
+    std::span<const Ray> rays;
+    const Id* skipped;  ///< one for each ray
+    int culled_facing;  ///< 0 if none
+};
+
 struct FirstHit {
     Match match;
-    Point barycentric{};
+    RayHit hit;  ///< if one is found
 };
 
 /// These two are fastest for many rays at once, and have one result for each.
-void first_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<FirstHit> hits);
-void any_hits(const Bvh& bvh, std::span<const Ray> rays, std::span<bool> are_hit);
+void first_hits(const Bvh& bvh, const RayBatch& batch, FirstHit* hits);
+void any_hits(const Bvh& bvh, const RayBatch& batch, bool* are_hit);
 
-/// Replaces `found` by all hits in order of t. Hits on edges and corners at the same t are one
-/// crossing, which the lowest id among them stands for.
-void all_hits(const Bvh& bvh, const Ray& ray, std::vector<Match>& found);
+/// Appends all hits of the batch's only ray, in order of t. Hits on edges and corners at the same t
+/// are one crossing, which the lowest id among them stands for; or several, if several sheets of
+/// the surface are crossed the same way there.
+void all_hits(const Bvh& bvh, const RayBatch& batch, std::vector<ListEntry>& found);
 
 }  // namespace gts_bbox

@@ -54,12 +54,13 @@ Solid::Crossings Solid::crossings(const Point& p) const {
     Crossings result;
     if (!overlaps({p, p}, bvh_.bounds)) return result;
     const AxisRay ray = shortest_way_out(p, bvh_.bounds);
-    kernels().visit_overlapping(bvh_, is_closed() ? ray.box() : Box3{p, p}, [&](Slot slot) {
-        const Triangle triangle = bvh_.triangle(slot);
-        result.sum += crossing(triangle, ray);
-        result.starts_on_surface = intersects(triangle, p);
-        return !result.starts_on_surface;
-    });
+    kernels().visit_overlapping(bvh_, is_closed() ? ray.box() : Box3{p, p}, OverlapTest::exact,
+                                [&](Slot slot) {
+                                    const Triangle triangle = bvh_.triangle(slot);
+                                    result.sum += crossing(triangle, ray);
+                                    result.starts_on_surface = intersects(triangle, p);
+                                    return !result.starts_on_surface;
+                                });
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "bvh/build/arrange.hpp"
+#include "bvh/build/fit.hpp"
 #include "gts/compat/box_arithmetic.hpp"
 #include "runtime/parallel.hpp"
 
@@ -79,13 +80,13 @@ FlatTree::Fork FlatTree::lowest_common(Fork fork, Id first, Id last) const {
 Bvh FlatTree::to_bvh(Shape shape, const Buffer<Point>& corners) const {
     Bvh bvh = arrange(
         shape, leaves_.size(),
-        [&](std::size_t begin, std::size_t end) {
+        [&](std::size_t begin, std::size_t end, bool must_halve) -> std::size_t {
+            if (must_halve) return halfway(begin, end);
             return middles_[lowest_common({}, static_cast<Id>(begin), static_cast<Id>(end - 1))
                                 .number];
-        },
-        [](std::size_t begin, std::size_t end) { return halfway(begin, end); });
-    fit(bvh, {reinterpret_cast<const std::byte*>(corners.begin()), sizeof(Point)}, nullptr,
-        bounds_);
+        });
+    fit(bvh, Coordinates::of(corners.begin()), nullptr, bounds_);
+    refine(bvh);
     return bvh;
 }
 

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "bvh/build/arrange.hpp"
-#include "bvh/build/sah.hpp"
+#include "bvh/build/refittable.hpp"
 #include "bvh/kernels.hpp"
 #include "bvh/query/nearest.hpp"
 #include "gts/compat/box_arithmetic.hpp"
@@ -12,6 +11,10 @@
 
 namespace gts_bbox {
 namespace {
+
+/// A search that takes more has met many near ties. The live walk is sooner done with those, and so
+/// no input makes us slower than libgts.
+constexpr std::size_t step_budget = 384;
 
 struct Contender {
     Slot slot;
@@ -110,11 +113,7 @@ std::optional<ObjectBvh> ObjectBvh::of(std::span<const gpointer> objects, Shape 
         !search.read(objects, shape, corners, [](std::size_t, const Box3&) { return true; })) {
         return {};
     }
-    Box3 bounds = Box3::empty();
-    for (const Point& corner : corners) bounds.widen(corner);
-    const Coordinates vertices{reinterpret_cast<const std::byte*>(corners.begin()), sizeof(Point)};
-    search.bvh_ = arrange_by_area(shape, objects.size(), vertices, nullptr, bounds);
-    fit(search.bvh_, vertices, nullptr, bounds);
+    search.bvh_ = RefittableBvh::over(shape, corners, {});
     return search;
 }
 
@@ -134,11 +133,16 @@ std::optional<ObjectBvh> ObjectBvh::of(std::span<const gpointer> objects, Shape 
     for (double needed = 0, covered = -1; covered < needed;) {
         covered = no_limit;
         contenders.resize(0);
-        kernels().visit_near(bvh_, p, covered, hint, [&](Slot slot, double to_object) {
-            __builtin_prefetch(&wirings_[bvh_.ids[slot]]);
-            contenders.push_back({slot, to_object, 0});
-            return covered = min(covered, max(to_object + slack, needed) + slack);
-        });
+        const auto collect = [&](Match match) {
+            __builtin_prefetch(&wirings_[match.id]);
+            contenders.push_back({match.slot, match.value, 0});
+            covered = min(covered, max(match.value + slack, needed) + slack);
+            return Match::none(contenders.size() > step_budget ? -1 : covered);
+        };
+        if (!kernels().visit_near(bvh_, {p, no_limit, hint, step_budget}, collect) ||
+            contenders.size() > step_budget) {
+            return {};
+        }
         keep_if(contenders,
                 [&](const Contender& contender) { return contender.distance <= covered; });
         hint = contenders[0].slot;

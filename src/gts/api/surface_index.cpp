@@ -11,14 +11,13 @@ GtsBBStatus gts_bb_index_new_surface(GtsSurface* surface, const GtsBBOptions* op
         if (faces != nullptr) *faces = nullptr;
         GtsBBIndex*& result = cleared_output(index, "index");
         const Faces all(&required(surface, "surface"));
-        execution_from(options);
 
         Buffer<Triangle> corners(all.size());
         for_each_triangle(all, [&](std::size_t id, const GtsTriangle* face) {
             corners[id] = oriented_corners(face);
         });
         const GtsBBArray vertices{corners.begin(), 3 * all.size(), 0, GTS_BB_DOUBLE};
-        auto built = std::make_unique<GtsBBIndex>(Shape::triangle, &vertices, nullptr);
+        auto built = GtsBBIndex::make(Shape::triangle, &vertices, nullptr, options);
 
         if (faces != nullptr && !all.empty()) {
             *faces = g_try_new(GtsFace*, all.size());

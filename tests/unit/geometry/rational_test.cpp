@@ -152,10 +152,14 @@ TEST(Exactly, SegmentsHitWhatTheyMeetOutsideItsPlane) {
         for (std::size_t i = 0; i < 3; ++i) {
             const Rational weight =
                 dot(cross(c[(i + 1) % 3] - at, c[(i + 2) % 3] - at), normal) / norm2(normal);
-            ASSERT_LE(abs(weight - hit->barycentric[i]), 0x1p-30);
+            ASSERT_LE(abs(weight - barycentric_of({s[0], s[0], s[1], 0, 1}, t, *hit)[i]), 0x1p-30);
             is_on_border = is_on_border || weight == 0;
         }
-        ASSERT_EQ(hit->is_on_border, is_on_border);
+        ASSERT_EQ(hit->is_on_border(), is_on_border);
+        ASSERT_EQ(hit->facing, -sgn(dot(direction, normal)));
+        if (is_on_border && std::isnormal(hit->t)) {
+            ASSERT_LE(abs(expected - hit->t), abs(expected) * 0x1p-53);
+        }
         if (expected >= 0 && expected <= 1) {
             ASSERT_TRUE(hit_triangle({s[0], s[0], s[1], 0, 1}, t));
         }

@@ -195,8 +195,8 @@ TEST_F(Arguments, QueriesThatNeedTriangles) {
                                      gts_bb_index_hausdorff(cloud, index, 1, nullptr, &farthest)}) {
         expect_error(status, GTS_BB_ERROR_KIND, "needs triangles, but index holds points");
     }
-    expect_error(gts_bb_index_pairs(index, cloud, GTS_BB_TEST_EXACT, nullptr, &list),
-                 GTS_BB_ERROR_KIND, "other holds points");
+    expect_error(gts_bb_index_self_pairs(cloud, GTS_BB_TEST_EXACT, nullptr, &list),
+                 GTS_BB_ERROR_KIND, "index holds points");
 }
 
 TEST_F(Arguments, AnUnusableRowSpoilsOnlyItself) {
@@ -216,7 +216,7 @@ TEST_F(Arguments, AnUnusableRowSpoilsOnlyItself) {
         EXPECT_TRUE(std::isnan(index.winding_number(rows)[0]));
         EXPECT_EQ(std::ranges::count(index.contains(rows), 1), 299);
         EXPECT_EQ(std::ranges::count(index.any_hit(gts_bb_segments(Rows(up), Rows(rows))), 1), 299);
-        const std::vector<Box3> boxes{{rows[0], {2, 2, 2}}, {rows[1], {2, 2, 2}}};
+        const std::vector<Box3> boxes{{rows[0], {2, 2, -1}}, {rows[1], {2, 2, 2}}};
         for (const Table& found : {index.within(rows, 1), index.all_hits(rays),
                                    index.overlap(boxes, GTS_BB_TEST_EXACT)}) {
             EXPECT_TRUE(found[0].empty());

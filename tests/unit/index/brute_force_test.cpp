@@ -1,4 +1,6 @@
 // Index queries against brute force with the same kernels, bit for bit.
+#include <map>
+
 #include "geometry/distance.hpp"
 #include "geometry/intersect.hpp"
 #include "geometry/ray.hpp"
@@ -160,20 +162,29 @@ TEST(BruteForce, Rays) {
         for (std::size_t row = 0; row < origins.size(); ++row) {
             const Ray ray{origins[row], are_segments ? origins[row] : Point{}, targets[row],
                           rays.t_min, rays.t_max};
-            std::vector<double> border_hits;
-            const auto expected = scene.select([&](std::size_t id) -> std::optional<double> {
-                const auto hit = hit_triangle(ray, scene.shape(id));
-                if (!hit || (hit->is_on_border && std::ranges::count(border_hits, hit->t) > 0))
-                    return {};
-                if (hit->is_on_border) border_hits.push_back(hit->t);
-                return hit->t;
+            const auto hit_on = [&](std::size_t id) { return hit_triangle(ray, scene.shape(id)); };
+            const auto each = scene.select([&](std::size_t id) {
+                const auto hit = hit_on(id);
+                return hit ? std::optional(hit->t) : std::nullopt;
             });
+            // Of the border hits at one t, as many stay as their facings add up to, or one.
+            std::map<double, std::pair<int, int>> sum_and_kept;
+            for (const auto& [t, id] : each) {
+                if (hit_on(id)->is_on_border())
+                    sum_and_kept[t].first += facing_when_nudged(ray, scene.shape(id), *hit_on(id));
+            }
+            std::vector<Entry> expected;
+            for (const auto& [t, id] : each) {
+                auto& [sum, kept] = sum_and_kept[t];
+                if (!hit_on(id)->is_on_border() || kept++ < std::max(std::abs(sum), 1))
+                    expected.emplace_back(t, id);
+            }
             ASSERT_EQ(all[row], expected);
             ASSERT_EQ(first.entry(row), entry_or_none(expected, 0));
             ASSERT_EQ(any[row], !expected.empty());
             if (!expected.empty()) {
-                ASSERT_EQ(first.weights[row],
-                          hit_triangle(ray, scene.shape(first.ids[row]))->barycentric);
+                ASSERT_EQ(first.weights[row], barycentric_of(ray, scene.shape(first.ids[row]),
+                                                             *hit_on(first.ids[row])));
             }
         }
     });
@@ -202,12 +213,12 @@ TEST(BruteForce, Overlap) {
 
 TEST(BruteForce, Pairs) {
     for_each_seed(150, [](Random& random) {
-        const Scene scene = any_scene(random, 40);
+        const Scene scene = any_scene(random, 100);
         Scene other = scene;
         for (Point& vertex : other.mesh.vertices) {
             if (random.one_in(2)) vertex = nasty_point(random, scene.mesh);
         }
-        const bool is_exact = scene.kind == Kind::triangles;
+        const bool is_exact = scene.kind == Kind::triangles && !random.one_in(4);
         const GtsBBTest test = is_exact ? GTS_BB_TEST_EXACT : GTS_BB_TEST_BOXES;
         const Index index = scene.index(random);
         const Table between = index.pairs(other.index(random), test);

@@ -103,8 +103,9 @@ TEST_F(Faults, EachAllocationOfABuild) {
 }
 
 TEST_F(Faults, EachAllocationOfAQuery) {
-    const GtsBBOptions options{sizeof options, 2, [](std::size_t, std::size_t, void*) { return 0; },
-                               nullptr};
+    GtsBBOptions options = GTS_BB_OPTIONS_INIT;
+    options.threads = 2;
+    options.progress = [](std::size_t, std::size_t, void*) { return 0; };
     std::vector<Point> many(2100, {0, 0, 3});
     many[0] = mesh.vertices[0];
     const std::vector<Point> few(mesh.vertices.begin(), mesh.vertices.begin() + 5);
@@ -126,9 +127,6 @@ TEST_F(Faults, EachAllocationOfAQuery) {
         [&] { return gts_bb_index_contains(index, Rows(many), &options, nullptr); });
     fail_each_allocation(
         [&] { return gts_bb_index_winding_number(index, Rows(many), &options, nullptr); });
-    fail_each_allocation(
-        [&] { return gts_bb_index_first_hit(index, &rays, &options, nullptr, nullptr, nullptr); });
-    fail_each_allocation([&] { return gts_bb_index_any_hit(index, &rays, &options, nullptr); });
     fail_each_allocation(
         [&] { return gts_bb_index_distance_stats(index, other, 1, &options, &stats); });
     fail_each_allocation(

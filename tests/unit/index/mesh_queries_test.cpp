@@ -83,5 +83,30 @@ TEST(Hausdorff, NoSampleExceedsTheUpperBound) {
     });
 }
 
+TEST(DistanceStats, ASliverIsSampledByItsLength) {
+    const Index sliver(Mesh{{{0, 0, 0}, {1, 0, 0}, {1, 0.001, 0}}, {{0, 1, 2}}});
+    const Index wall(Mesh{{{0, -9, -9}, {0, 9, -9}, {0, 0, 9}}, {{0, 1, 2}}});
+    const GtsBBDistanceStats stats = sliver.distance_stats(wall, 0.001);
+    EXPECT_LT(stats.samples, 3000U);
+    EXPECT_NEAR(stats.mean, 2.0 / 3, 1e-12);
+    EXPECT_NEAR(stats.min, 0, 0.001);
+    EXPECT_NEAR(stats.max, 1, 0.001);
+}
+
+TEST(Hausdorff, AHoleInAFlatFaceIsNotOverlooked) {
+    for_each_seed(30, [](Random& random) {
+        Mesh holed = sheet(12);
+        const auto square =
+            static_cast<std::ptrdiff_t>(12 * (1 + random.below(10)) + 1 + random.below(10));
+        holed.faces.erase(holed.faces.begin() + 2 * square, holed.faces.begin() + 2 * square + 2);
+        const double height = random.one_of({0.0, 0.3});
+        const std::uint64_t seed = random.bits();
+        const Index whole(turned(moved(sheet(1), {0, 0, height}, 12), seed));
+        const GtsBBHausdorff found = whole.hausdorff(Index(turned(holed, seed)), 1e-6);
+        EXPECT_NEAR(found.lower, std::hypot(0.5, height), 1e-6);
+        EXPECT_GE(found.upper, std::hypot(0.5, height));
+    });
+}
+
 }  // namespace
 }  // namespace gts_bbox::test

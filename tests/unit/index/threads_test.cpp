@@ -48,15 +48,15 @@ TEST_F(Threads, ProgressComesOnTheCallingThreadAndMayQuery) {
         std::thread::id caller;
         std::vector<std::size_t> left;
     } watch{other, std::this_thread::get_id(), {}};
-    index.options = {sizeof(GtsBBOptions), 4,
-                     [](std::size_t done, std::size_t total, void* data) {
-                         auto& seen = *static_cast<Watch*>(data);
-                         EXPECT_EQ(std::this_thread::get_id(), seen.caller);
-                         EXPECT_EQ(seen.index.contains({{0, 0, 0}})[0], 1);
-                         seen.left.push_back(total - done);
-                         return 0;
-                     },
-                     &watch};
+    index.options.threads = 4;
+    index.options.progress_data = &watch;
+    index.options.progress = [](std::size_t done, std::size_t total, void* data) {
+        auto& seen = *static_cast<Watch*>(data);
+        EXPECT_EQ(std::this_thread::get_id(), seen.caller);
+        EXPECT_EQ(seen.index.contains({{0, 0, 0}})[0], 1);
+        seen.left.push_back(total - done);
+        return 0;
+    };
     EXPECT_EQ(index.contains(points)[0], 1);
     ASSERT_FALSE(watch.left.empty());
     EXPECT_TRUE(std::ranges::is_sorted(watch.left, std::greater()));
@@ -64,8 +64,8 @@ TEST_F(Threads, ProgressComesOnTheCallingThreadAndMayQuery) {
 }
 
 TEST_F(Threads, ProgressMayCancelOrThrow) {
-    GtsBBOptions options{sizeof(GtsBBOptions), 1, [](std::size_t, std::size_t, void*) { return 1; },
-                         nullptr};
+    GtsBBOptions options = GTS_BB_OPTIONS_INIT;
+    options.progress = [](std::size_t, std::size_t, void*) { return 1; };
     std::vector<double> distances(points.size(), -1);
     EXPECT_EQ(gts_bb_index_closest(index, Rows(points), inf, &options, distances.data(), nullptr,
                                    nullptr, nullptr),

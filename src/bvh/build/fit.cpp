@@ -1,0 +1,147 @@
+#include "bvh/build/fit.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cassert>
+
+#include "bvh/build/precise_bounds.hpp"
+#include "bvh/build/validate.hpp"
+#include "bvh/kernels.hpp"
+#include "runtime/work.hpp"
+
+namespace gts_bbox {
+namespace {
+
+/// In local units: 32 times the margin.
+constexpr float smallest_plain_size = 0x1p-14F;
+
+std::size_t child_count(const Node& node) {
+    return std::popcount(node.used_lanes);
+}
+
+float size_of_child(const Node& node, std::size_t lane) {
+    return max_norm(
+        Vec3<float>{node.half_size[0][lane], node.half_size[1][lane], node.half_size[2][lane]});
+}
+
+/// One small subtree among large ones is entered too often, but that costs only a step.
+bool is_small(const Node& node) {
+    unsigned small_lanes = 0;
+    unsigned inner_lanes = 0;
+    for (std::size_t lane = 0; lane < node_width; ++lane) {
+        small_lanes |= static_cast<unsigned>(size_of_child(node, lane) < smallest_plain_size)
+                       << lane;
+        inner_lanes |= static_cast<unsigned>(!is_leaf(node.children[lane])) << lane;
+    }
+    small_lanes &= node.used_lanes;
+    return small_lanes == node.used_lanes || std::popcount(small_lanes & inner_lanes) > 1;
+}
+
+/// Children that tile a surface have a crowding of about 1 to 2. Ones that coincide have their
+/// count.
+bool is_crowded(const Node& node) {
+    return node.crowding > 0.78F + 0.42F * static_cast<float>(child_count(node));
+}
+
+bool is_repeated(const Bvh& bvh, const Node& node) {
+    if (node.place != no_place && bvh.nodes[node.place / node_width].kind == NodeKind::repeated) {
+        return true;
+    }
+    const Slot first = slot_of(node.first_packet, 0);
+    const Triangle model = bvh.triangle(first);
+    for (Slot slot = first + 1, previous = first; slot < slot_of(node.end_packet, 0); ++slot) {
+        spend_in_turn(slot - first);
+        if (bvh.is_padding(slot)) continue;
+        if (bvh.ids[slot] < bvh.ids[previous] || bvh.triangle(slot) != model) return false;
+        previous = slot;
+    }
+    return true;
+}
+
+/// The surface areas of a child's precise box, and of the tighter of its two boxes.
+struct Areas {
+    double aligned = 0;
+    double tightest = 0;
+};
+
+Areas areas_of_child(const Bvh& bvh, std::size_t precise, std::size_t lane) {
+    const auto area = [&](const double(&size)[3][node_width]) {
+        return box_area(bvh.frame.scale * Point{size[0][lane], size[1][lane], size[2][lane]});
+    };
+    const double aligned = area(bvh.precise_boxes[precise].half_size);
+    if (!has_oriented_boxes(bvh.shape)) return {aligned, aligned};
+    return {aligned, min(aligned, area(bvh.oriented_boxes[precise].half_size))};
+}
+
+/// Keeps them only if they are of use.
+void try_precise_bounds(Bvh& bvh, Node& node, bool is_needed) {
+    const std::size_t precise = bvh.precise_boxes.size();
+    const Box3 own_box = add_precise_bounds(bvh, node);
+    Areas sum;
+    for (std::size_t lane = 0; lane < child_count(node); ++lane) {
+        const auto [aligned, tightest] = areas_of_child(bvh, precise, lane);
+        sum = {sum.aligned + aligned, sum.tightest + tightest};
+    }
+    double own_area =
+        max(box_area(0.5 * bvh.frame.scale * (own_box.high - own_box.low)), 0x1p-1000);
+    const bool is_slender = sum.aligned > 1.5 * own_area && sum.tightest < 0.4 * sum.aligned;
+    if (!is_slender && !is_needed) {
+        bvh.precise_boxes.pop_back();
+        bvh.oriented_boxes.pop_back();
+        return;
+    }
+    node.kind = is_slender ? NodeKind::slender : NodeKind::small;
+    node.precise = precise;
+    if (node.place != no_place && bvh.nodes[node.place / node_width].has_precise_bounds()) {
+        const std::size_t above = bvh.nodes[node.place / node_width].precise;
+        own_area = max(areas_of_child(bvh, above, node.place % node_width).tightest, 0x1p-1000);
+    }
+    node.crowding = static_cast<float>(min(sum.tightest / own_area, 8.0));
+}
+
+void settle_kind(Bvh& bvh, Node& node) {
+    const bool needs_precision = is_small(node);
+    if (!needs_precision && !is_crowded(node)) return;
+    if (is_repeated(bvh, node)) {
+        node.kind = NodeKind::repeated;
+        node.crowding = 1;
+    } else if (needs_precision || has_oriented_boxes(bvh.shape)) {
+        try_precise_bounds(bvh, node, needs_precision);
+    }
+    bvh.is_plain = bvh.is_plain && node.kind == NodeKind::plain;
+}
+
+}  // namespace
+
+void fit(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices,
+         const Box3& bounds) {
+    if (bvh.size == 0) return;
+    bvh.bounds = bounds;
+    bvh.frame = Frame::around(bounds);
+    bvh.precise_boxes.clear();
+    bvh.oriented_boxes.clear();
+    bvh.is_plain = true;
+    kernels().fit(bvh, vertices, slot_vertices);
+}
+
+void refine(Bvh& bvh) {
+    if (bvh.size == 0) return;
+    // From the root down, each node's crowding becomes the product of those on its path.
+    double sum = 0;
+    for (std::size_t i = bvh.nodes.size(); i-- > 0;) {
+        spend_in_turn(i);
+        Node& node = bvh.nodes[i];
+        settle_kind(bvh, node);
+        node.crowding = max(node.crowding, 1.0F);
+        if (node.place != no_place) {
+            node.crowding = min(node.crowding * bvh.nodes[node.place / node_width].crowding, 1e30F);
+        }
+        sum += node.crowding * static_cast<float>(std::ranges::count_if(node.children, is_leaf));
+    }
+    bvh.crowding = sum / static_cast<double>(bvh.packet_places.size());
+    bvh.precise_boxes.shrink_to_fit();
+    bvh.oriented_boxes.shrink_to_fit();
+    assert(first_fault_in(bvh) == nullptr);
+}
+
+}  // namespace gts_bbox

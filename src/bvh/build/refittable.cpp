@@ -1,0 +1,89 @@
+#include "bvh/build/refittable.hpp"
+
+#include <algorithm>
+
+#include "bvh/build/fit.hpp"
+#include "bvh/build/sah.hpp"
+#include "runtime/work.hpp"
+
+namespace gts_bbox {
+namespace {
+
+/// Queries then take up to about twice as long as on a new tree.
+constexpr double worst_decay = 1.5;
+
+}  // namespace
+
+RefittableBvh::RefittableBvh(const Primitives& primitives, std::size_t vertex_count,
+                             const Execution& execution)
+    : vertex_count_(vertex_count) {
+    bvh_.shape = primitives.shape;
+    if (primitives.count == 0) return;
+    if (primitives.indices != nullptr) {
+        is_used_.resize(vertex_count);
+        for (std::size_t i = 0; i < primitives.count * corner_count(primitives.shape); ++i) {
+            spend_in_turn(i);
+            is_used_[primitives.indices[i]] = true;
+        }
+        if (std::find(is_used_.begin(), is_used_.end(), false) == is_used_.end()) is_used_ = {};
+    }
+    build(primitives, execution);
+}
+
+Box3 RefittableBvh::bounds_in_use(const Coordinates& vertices) const {
+    Box3 bounds = Box3::empty();
+    for (std::size_t i = 0; i < vertex_count_; ++i) {
+        spend_in_turn(i);
+        if (is_used_.empty() || is_used_[i]) bounds.widen(vertices[i]);
+    }
+    return bounds;
+}
+
+void RefittableBvh::build(const Primitives& primitives, const Execution& execution) {
+    const Box3 bounds = bounds_in_use(primitives.vertices);
+    Bvh bvh = arrange_by_area(primitives, bounds);
+    Buffer<std::uint32_t> slot_vertices;
+    if (primitives.indices != nullptr) {
+        const std::size_t corners = corner_count(primitives.shape);
+        slot_vertices = Buffer<std::uint32_t>(bvh.ids.size() * corners);
+        parallel_for(bvh.ids.size(), 1 << 14, execution.unreported(),
+                     [&](std::size_t begin, std::size_t end) {
+                         spend(end - begin);
+                         for (std::size_t slot = begin; slot < end; ++slot) {
+                             const std::size_t id = bvh.ids[slot] & ~padding_flag;
+                             for (std::size_t i = 0; i < corners; ++i) {
+                                 slot_vertices[slot * corners + i] =
+                                     primitives.indices[id * corners + i];
+                             }
+                         }
+                     });
+    }
+    fit(bvh, primitives.vertices, slot_vertices.begin(), bounds);
+    refine(bvh);
+    bvh_ = std::move(bvh);
+    slot_vertices_ = std::move(slot_vertices);
+    best_crowding_ = bvh_.crowding;
+}
+
+void RefittableBvh::move_to(const Coordinates& vertices) {
+    const Checkpoint::Pause pause;
+    fit(bvh_, vertices, slot_vertices_.begin(), bounds_in_use(vertices));
+}
+
+void RefittableBvh::restore_speed(const Coordinates& vertices, const Execution& execution) {
+    refine(bvh_);
+    best_crowding_ = min(best_crowding_, bvh_.crowding);
+    if (bvh_.crowding <= worst_decay * best_crowding_) return;
+    if (slot_vertices_.size() == 0) return build({bvh_.shape, bvh_.size, vertices}, execution);
+
+    const std::size_t corners = corner_count(bvh_.shape);
+    Buffer<std::uint32_t> indices(bvh_.size * corners);
+    for (std::size_t slot = 0; slot < bvh_.ids.size(); ++slot) {
+        spend_in_turn(slot);
+        std::copy_n(&slot_vertices_[slot * corners], corners,
+                    &indices[(bvh_.ids[slot] & ~padding_flag) * corners]);
+    }
+    build({bvh_.shape, bvh_.size, vertices, indices.begin()}, execution);
+}
+
+}  // namespace gts_bbox

@@ -1,0 +1,115 @@
+#include "index/list.hpp"
+
+#include <numeric>
+
+#include "index/batch.hpp"
+
+namespace gts_bbox {
+namespace {
+
+struct OwningList : GtsBBList {
+    /// Large zeroed blocks cost nothing until they are touched, so rows without entries are free.
+    explicit OwningList(std::size_t rows)
+        : GtsBBList{},
+          starts(static_cast<std::int64_t*>(std::calloc(rows + 1, sizeof(std::int64_t)))) {
+        if (starts == nullptr) throw std::bad_alloc();
+        count = rows;
+        offsets = starts;
+    }
+    OwningList(const OwningList&) = delete;
+    OwningList& operator=(const OwningList&) = delete;
+    ~OwningList() { std::free(starts); }
+
+    void allocate(std::size_t entries, ListColumns columns) {
+        ids = (id_storage = Buffer<std::int64_t>(entries)).begin();
+        if (columns == ListColumns::ids) return;
+        values = (value_storage = Buffer<double>(entries)).begin();
+        if (columns == ListColumns::ids_and_values) return;
+        facings = (facing_storage = Buffer<std::int8_t>(entries)).begin();
+    }
+
+    std::int64_t* starts;
+    Buffer<std::int64_t> id_storage;
+    Buffer<double> value_storage;
+    Buffer<std::int8_t> facing_storage;
+};
+
+}  // namespace
+
+GtsBBList* make_list(std::size_t count, ListColumns columns, const Execution& execution,
+                     std::optional<FunctionRef<Point(std::size_t)>> position, FindRow find) {
+    const SpatialOrder order =
+        position ? SpatialOrder(count, *position, execution) : SpatialOrder();
+    auto list = std::make_unique<OwningList>(count);
+    std::int64_t* const starts = list->starts;
+    std::vector<std::vector<ListEntry>> runs((count + rows_per_run - 1) / rows_per_run);
+    parallel_for(count, rows_per_run, execution, [&](std::size_t begin, std::size_t end) {
+        std::vector<ListEntry> run;
+        for (std::size_t turn = begin; turn < end; ++turn) {
+            const auto before = std::ssize(run);
+            find(order[turn], run);
+            starts[order[turn] + 1] = std::ssize(run) - before;
+        }
+        runs[begin / rows_per_run] = std::move(run);
+    });
+    std::partial_sum(starts, starts + count + 1, starts);
+
+    list->allocate(starts[count], columns);
+    parallel_for(
+        count, rows_per_run, execution.unreported(), [&](std::size_t begin, std::size_t end) {
+            const std::vector<ListEntry> run = std::move(runs[begin / rows_per_run]);
+            auto entry = run.begin();
+            for (std::size_t turn = begin; turn < end; ++turn) {
+                const std::size_t row = order[turn];
+                for (std::int64_t place = starts[row]; place < starts[row + 1]; ++place, ++entry) {
+                    spend_in_turn(place);
+                    list->id_storage[place] = entry->id;
+                    write_row(list->value_storage.begin(), place, entry->value);
+                    write_row(list->facing_storage.begin(), place,
+                              static_cast<std::int8_t>(entry->facing));
+                }
+            }
+        });
+    return list.release();
+}
+
+GtsBBList* make_list(std::size_t count, std::vector<std::vector<IdPair>> lots,
+                     const Execution& execution) {
+    auto list = std::make_unique<OwningList>(count);
+    std::int64_t* const starts = list->starts;
+    std::size_t entries = 0;
+    for (const std::vector<IdPair>& lot : lots) {
+        for (const IdPair& pair : lot) {
+            spend_in_turn(entries++);
+            ++starts[pair[0]];
+        }
+    }
+    list->allocate(entries, ListColumns::ids);
+    if (entries == 0) return list.release();
+
+    // Each row is filled from its end, which leaves its start behind.
+    std::partial_sum(starts, starts + count + 1, starts);
+    for (std::vector<IdPair>& lot : lots) {
+        for (const auto& [row, id] : lot) {
+            spend_in_turn(--entries);
+            list->id_storage[--starts[row]] = id;
+        }
+        lot = {};
+    }
+    parallel_for(count, 64 * rows_per_run, execution.unreported(),
+                 [&](std::size_t begin, std::size_t end) {
+                     for (std::size_t row = begin; row < end; ++row) {
+                         const std::span ids(list->id_storage.begin() + starts[row],
+                                             starts[row + 1] - starts[row]);
+                         if (ids.size() > 1) sort_in_steps(ids);
+                         if (ids.size() > 16) spend(ids.size());
+                     }
+                 });
+    return list.release();
+}
+
+}  // namespace gts_bbox
+
+void gts_bb_list_free(GtsBBList* list) {
+    delete static_cast<gts_bbox::OwningList*>(list);
+}
