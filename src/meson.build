@@ -30,6 +30,7 @@ sources = files(
   'bvh/build/precise_bounds.cpp',
   'bvh/build/refittable.cpp',
   'bvh/build/sah.cpp',
+  'bvh/build/split_tree.cpp',
   'bvh/build/validate.cpp',
   'bvh/connectivity.cpp',
   'bvh/kernels.cpp',

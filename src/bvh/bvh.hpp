@@ -70,7 +70,9 @@ struct alignas(64) Node {
     float half_size[3][node_width];
     Child children[node_width];
     std::uint8_t used_lanes;  ///< one bit for each child
+    std::uint8_t leaf_count;
     NodeKind kind;
+    bool has_small_children;     ///< too small for floats
     Place place;                 ///< `no_place` for the root
     std::uint32_t first_packet;  ///< the packets under a node are consecutive
     std::uint32_t end_packet;
@@ -132,11 +134,10 @@ struct Coordinates {
 
     Point operator[](std::size_t i) const { return is_float ? read<float>(i) : read<double>(i); }
 
-private:
     template <class T>
     [[nodiscard]] Point read(std::size_t i) const {
-        const std::byte* address =
-            is_paired ? data + i / 2 * stride + i % 2 * sizeof(Vec3<T>) : data + i * stride;
+        const auto pairs = static_cast<std::size_t>(is_paired);
+        const std::byte* address = data + (i >> pairs) * stride + (i & pairs) * sizeof(Vec3<T>);
         return {read_unaligned<T>(address, 0), read_unaligned<T>(address, 1),
                 read_unaligned<T>(address, 2)};
     }

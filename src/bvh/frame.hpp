@@ -14,6 +14,9 @@ struct Frame {
     /// coordinate. docs/numerics.md accounts for them.
     static constexpr double margin = 0x1p-19;
 
+    /// From beyond this, in local units, the rounding of a distance outgrows the detail of a scan.
+    static constexpr double farthest_for_floats = 64;
+
     Point centre{};
     double scale = 1;  ///< a power of two
 

@@ -56,7 +56,11 @@ struct Kernels {
     /// Returns the new limit, which is no greater. A negative one ends the search.
     using PairVisitor = FunctionRef<double(Slot first, Slot second)>;
 
-    void (*fit)(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices);
+    /// Fits the nodes [begin, end) and their packets. It leaves out children before `begin`, so the
+    /// nodes above those need `refit_inner_children` afterwards.
+    void (*fit_nodes)(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices,
+                      Child begin, Child end);
+    void (*refit_inner_children)(Bvh& bvh, Node& node);
 
     /// Visits, once, each primitive that comes before the limit at that time, by distance and then
     /// by id. Returns false if it gave up.

@@ -6,6 +6,35 @@ Exact exact_triple_product(Arrow a, Arrow b, Arrow c) {
     return dot(a.exact(), cross(b.exact(), c.exact()));
 }
 
+[[gnu::flatten]] TripleProduct::TripleProduct(Arrow a, Arrow b, Arrow c) : factors_{a, b, c} {
+    const auto twofold = [](Arrow v) {
+        const auto on = [&](std::size_t k) { return Twofold::sum(v.head[k], -v.tail[k]); };
+        return Vec3<Twofold>{on(0), on(1), on(2)};
+    };
+    value_ = dot(twofold(a), cross(twofold(b), twofold(c)));
+    error_ = 0x1p-48 * estimate_triple_product(a.rounded(), b.rounded(), c.rounded()).error +
+             16 * underflow_error;
+}
+
+double quotient(const TripleProduct& dividend, const TripleProduct& divisor) {
+    const auto is_moderate = [](double x) { return abs(x) > 0x1p-400 && abs(x) < 0x1p400; };
+    const double size = divisor.value_.high;
+    if (is_moderate(dividend.value_.high) && is_moderate(size) &&
+        divisor.error_ < 0x1p-20 * abs(size)) {
+        const double guess = dividend.value_.high / size;
+        const double correction =
+            (dividend.value_ - Twofold{guess, 0} * divisor.value_).high / size;
+        const double doubt =
+            2 * (dividend.error_ + abs(guess) * divisor.error_) / abs(size) + 0x1p-98 * abs(guess);
+        const double low = guess + (correction - doubt);
+        if (low == guess + (correction + doubt)) return low;
+    }
+    const auto exactly = [](const std::array<Arrow, 3>& v) {
+        return exact_triple_product(v[0], v[1], v[2]);
+    };
+    return quotient(exactly(dividend.factors_), exactly(divisor.factors_));
+}
+
 int exact_orientation_along(std::size_t axis, const Point& a, const Point& b, const Point& c) {
     const std::size_t i = (axis + 1) % 3;
     const std::size_t j = (axis + 2) % 3;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "geometry/exact.hpp"
+#include "geometry/twofold.hpp"
 #include "geometry/vec.hpp"
 
 namespace gts_bbox {
@@ -50,6 +51,20 @@ inline bool is_plainly_flat(const Point& a, const Point& b, const Point& c) {
 }
 
 Exact exact_triple_product(Arrow a, Arrow b, Arrow c);
+
+/// a . (b x c), to twice the precision, and exactly when even that falls short.
+class TripleProduct {
+public:
+    TripleProduct(Arrow a, Arrow b, Arrow c);
+
+    /// The double nearest to the true ratio. The divisor is not 0.
+    friend double quotient(const TripleProduct& dividend, const TripleProduct& divisor);
+
+private:
+    std::array<Arrow, 3> factors_;
+    Twofold value_;
+    double error_;
+};
 
 int exact_orientation_along(std::size_t axis, const Point& a, const Point& b, const Point& c);
 

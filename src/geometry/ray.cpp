@@ -14,8 +14,9 @@ Arrow edge_of(const Triangle& t, std::size_t corner) {
     return {t[(corner + 1) % 3], t[(corner + 2) % 3]};
 }
 
-Exact exact_weight(const Ray& ray, Arrow edge) {
-    return exact_triple_product(ray.direction(), {ray.origin, edge.tail}, edge);
+/// The sum of the three weights.
+TripleProduct speed_through(const Ray& ray, const Triangle& t) {
+    return {ray.direction(), {t[0], t[1]}, {t[0], t[2]}};
 }
 
 int sign_of_weight(const Ray& ray, Arrow edge, const Estimate& estimate) {
@@ -27,20 +28,13 @@ int sign_of_weight(const Ray& ray, Arrow edge, const Estimate& estimate) {
         is_plainly_flat(direction, edge.head - ray.origin, edge.rounded())) {
         return 0;
     }
-    return exact_weight(ray, edge).sign();
-}
-
-/// Whether a - b needs no rounding (Knuth's two-sum).
-bool is_exact_difference(double a, double b) {
-    const double difference = a - b;
-    const double rounded_b = a - difference;
-    return (a - (difference + rounded_b)) + (rounded_b - b) == 0;
+    return exact_triple_product(ray.direction(), {ray.origin, edge.tail}, edge).sign();
 }
 
 /// The correctly rounded t at which the ray has the coordinate `level` on that axis.
 double t_at(const Ray& ray, std::size_t axis, double level) {
-    if (is_exact_difference(level, ray.origin[axis]) &&
-        is_exact_difference(ray.head[axis], ray.tail[axis])) {
+    if (Twofold::sum(level, -ray.origin[axis]).low == 0 &&
+        Twofold::sum(ray.head[axis], -ray.tail[axis]).low == 0) {
         const double t = (level - ray.origin[axis]) / (ray.head[axis] - ray.tail[axis]);
         if (std::isnormal(t)) return t;
     }
@@ -59,9 +53,7 @@ double exact_t(const Ray& ray, const Triangle& triangle, unsigned edges) {
             return t_at(ray, axis, level);
     }
     const auto& [a, b, c] = triangle;
-    const Vec3<Exact> normal = cross(Arrow{a, b}.exact(), Arrow{a, c}.exact());
-    return quotient(dot(Arrow{ray.origin, a}.exact(), normal),
-                    dot(ray.direction().exact(), normal));
+    return quotient(TripleProduct({ray.origin, a}, {a, b}, {a, c}), speed_through(ray, triangle));
 }
 
 [[gnu::noinline]] std::optional<RayHit> hit_exactly(const Ray& ray, const Triangle& triangle,
@@ -120,12 +112,14 @@ Point barycentric_of(const Ray& ray, const Triangle& triangle, const RayHit& hit
         corner[std::countr_one(hit.edges)] = 1;
         return corner;
     }
+    const TripleProduct total = speed_through(ray, triangle);
     const auto weight = [&](std::size_t i) {
-        return (hit.edges >> i & 1) != 0 ? Exact(0) : exact_weight(ray, edge_of(triangle, i));
+        const Arrow edge = edge_of(triangle, i);
+        return (hit.edges >> i & 1) != 0
+                   ? 0
+                   : quotient(TripleProduct(ray.direction(), {ray.origin, edge.tail}, edge), total);
     };
-    const Vec3<Exact> weights{weight(0), weight(1), weight(2)};
-    const Exact total = weights[0] + weights[1] + weights[2];
-    return {quotient(weights[0], total), quotient(weights[1], total), quotient(weights[2], total)};
+    return {weight(0), weight(1), weight(2)};
 }
 
 // Moving the origin changes the weight of an edge by its product with direction x edge.

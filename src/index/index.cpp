@@ -26,28 +26,26 @@ std::unique_ptr<GtsBBIndex> GtsBBIndex::make(Shape shape, const GtsBBArray* coor
                                              const GtsBBOptions* options) {
     const Call call(options, option::build_progress, 1);
     call.execution().report(0, 1);
-    const Input input(shape, coordinates, elements);
-    auto index = std::make_unique<GtsBBIndex>(
-        Primitives{shape, input.count, input.rows.points, input.indices.begin()}, input.rows.count,
-        call.execution());
+    auto index =
+        std::make_unique<GtsBBIndex>(shape, Input(shape, coordinates, elements), call.execution());
     call.execution().report(1, 1);
     return index;
 }
 
-GtsBBIndex::GtsBBIndex(const Primitives& primitives, std::size_t row_count,
-                       const Execution& execution)
-    : tree_(primitives, primitives.shape == Shape::box ? 2 * row_count : row_count, execution),
-      row_count_(row_count) {}
+GtsBBIndex::GtsBBIndex(Shape shape, const Input& input, const Execution& execution)
+    : tree_({shape, input.count, input.rows.points, input.indices.begin()}, input.rows.count,
+            input.bounds, execution),
+      row_count_(input.rows.count) {}
 
 void GtsBBIndex::refit(const GtsBBArray* coordinates, const GtsBBOptions* options) {
     const Call call(options, option::build_progress, 1);
     call.execution().report(0, 1);
-    const PointRows rows = checked_coordinates(bvh().shape, coordinates);
+    const PointRows rows = rows_of(bvh().shape, coordinates);
     if (rows.count != row_count_) {
         fail(GTS_BB_ERROR_ARGUMENT, "there are %zu %s, but the index was built from %zu",
              rows.count, rows_name(bvh().shape), row_count_);
     }
-    tree_.move_to(rows.points);
+    tree_.move_to(rows.points, checked_bounds(bvh().shape, rows), call.execution());
     has_solid_ = false;
     solid_.reset();
     // The index has moved and is right, so the call can no longer fail. The next refit tries again.

@@ -17,7 +17,7 @@ public:
                                             const GtsBBArray* elements,
                                             const GtsBBOptions* options);
 
-    GtsBBIndex(const gts_bbox::Primitives& primitives, std::size_t row_count,
+    GtsBBIndex(gts_bbox::Shape shape, const gts_bbox::Input& input,
                const gts_bbox::Execution& execution);
 
     /// Changes nothing if it fails.

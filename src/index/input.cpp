@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "index/error.hpp"
+#include "runtime/parallel.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
-
-PointRows rows_of(Shape shape, const GtsBBArray* coordinates) {
-    return (shape == Shape::box ? box_rows : point_rows)(coordinates, rows_name(shape));
-}
 
 [[noreturn]] void reject_coordinates(const Point& p, const char* name, std::size_t row) {
     const double bad = *std::ranges::find_if_not(p, [](double x) { return is_in_range(x); });
@@ -20,22 +17,6 @@ PointRows rows_of(Shape shape, const GtsBBArray* coordinates) {
     }
     fail(GTS_BB_ERROR_GEOMETRY, "%s[%zu] has a coordinate that is %s", name, row,
          std::isnan(bad) ? "NaN" : "infinite");
-}
-
-void check_values(Shape shape, const PointRows& rows) {
-    const auto checked = [&](std::size_t i, std::size_t row) {
-        const Point p = rows.points[i];
-        if (!is_in_range(p)) reject_coordinates(rows.points[i], rows_name(shape), row);
-        return p;
-    };
-    for (std::size_t row = 0; row < rows.count; ++row) {
-        spend_in_turn(row);
-        if (shape != Shape::box) {
-            checked(row, row);
-        } else if (!Box3{checked(2 * row, row), checked(2 * row + 1, row)}.is_ordered()) {
-            fail(GTS_BB_ERROR_GEOMETRY, "boxes[%zu] has its low corner above its high one", row);
-        }
-    }
 }
 
 }  // namespace
@@ -49,10 +30,35 @@ const char* rows_name(Shape shape) {
     return shape == Shape::point || shape == Shape::box ? plural(shape) : "vertices";
 }
 
-PointRows checked_coordinates(Shape shape, const GtsBBArray* coordinates) {
-    const PointRows rows = rows_of(shape, coordinates);
-    check_values(shape, rows);
-    return rows;
+PointRows rows_of(Shape shape, const GtsBBArray* coordinates) {
+    return (shape == Shape::box ? box_rows : point_rows)(coordinates, rows_name(shape));
+}
+
+Box3 checked_bounds(Shape shape, const PointRows& rows) {
+    const auto checked = [&](std::size_t i, std::size_t row) {
+        const Point p = rows.points[i];
+        if (!is_in_range(p)) reject_coordinates(rows.points[i], rows_name(shape), row);
+        return p;
+    };
+    Box3 bounds = Box3::empty();
+    parallel_for(rows.count, 1 << 16, {1, {}}, [&](std::size_t begin, std::size_t end) {
+        Box3 part = bounds;
+        for (std::size_t row = begin; row < end; ++row) {
+            if (shape != Shape::box) {
+                part.widen(checked(row, row));
+                continue;
+            }
+            const Box3 box{checked(2 * row, row), checked(2 * row + 1, row)};
+            if (!box.is_ordered()) {
+                fail(GTS_BB_ERROR_GEOMETRY, "boxes[%zu] has its low corner above its high one",
+                     row);
+            }
+            part.widen(box);
+        }
+        bounds = part;
+        spend(end - begin);
+    });
+    return bounds;
 }
 
 Input::Input(Shape shape, const GtsBBArray* coordinates, const GtsBBArray* elements)
@@ -73,7 +79,7 @@ Input::Input(Shape shape, const GtsBBArray* coordinates, const GtsBBArray* eleme
         count = elements->count;
         indices = read_indices(*elements, corner_count(shape), rows.count, plural(shape));
     }
-    check_values(shape, rows);
+    bounds = checked_bounds(shape, rows);
 }
 
 }  // namespace gts_bbox

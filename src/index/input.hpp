@@ -10,14 +10,18 @@ const char* plural(Shape shape);
 /// What the rows of coordinates are called.
 const char* rows_name(Shape shape);
 
-/// Vertices, points or boxes, all in range.
-PointRows checked_coordinates(Shape shape, const GtsBBArray* coordinates);
+/// Vertices, points or boxes.
+PointRows rows_of(Shape shape, const GtsBBArray* coordinates);
+
+/// Checks the values, and returns the box around all rows.
+Box3 checked_bounds(Shape shape, const PointRows& rows);
 
 struct Input {
     /// `elements` is null if the corners are consecutive.
     Input(Shape shape, const GtsBBArray* coordinates, const GtsBBArray* elements);
 
     PointRows rows;
+    Box3 bounds;
     std::size_t count;              ///< primitives
     Buffer<std::uint32_t> indices;  ///< empty if the corners are consecutive
 };

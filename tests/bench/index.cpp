@@ -41,14 +41,12 @@ void enter_index(const Scene& scene) {
     const std::size_t faces = scene.mesh.faces.size();
     const std::size_t count = scene.volume.size();
 
-    enter("index_build", "index", faces, 0, [&](Stopwatch& watch) {
-        return static_cast<double>(
-            gts_bb_index_count(watch.time([&] { return Index(scene.mesh); })));
-    });
     enter("index_build", "refit", faces, 0, [&, index](Stopwatch& watch) {
         const Index& built = index();
+        GtsBBOptions options = GTS_BB_OPTIONS_INIT;
+        options.threads = 1;
         check(watch.time(
-            [&] { return gts_bb_index_refit(built, Rows(scene.mesh.vertices), nullptr); }));
+            [&] { return gts_bb_index_refit(built, Rows(scene.mesh.vertices), &options); }));
         return static_cast<double>(gts_bb_index_count(built));
     });
 
@@ -57,6 +55,10 @@ void enter_index(const Scene& scene) {
         const std::string name = threads == 1 ? "index" : "index_2_threads";
         GtsBBOptions options = GTS_BB_OPTIONS_INIT;
         options.threads = threads;
+        enter("index_build", name, faces, 0, [=, &scene](Stopwatch& watch) {
+            return static_cast<double>(
+                gts_bb_index_count(watch.time([&] { return Index(scene.mesh, options); })));
+        });
         for (const std::vector<Point>* points : {&scene.volume, &scene.near}) {
             const char* workload = points == &scene.volume ? "closest_volume" : "closest_near";
             enter(workload, name, count, 1e-9, [=](Stopwatch& watch) {

@@ -32,9 +32,10 @@ void schedule(int rounds) {
     std::minstd_rand random;
     for (int round = 0; round < rounds; ++round) {
         for (auto& [workload, entries] : entries_by_workload) {
-            std::ranges::shuffle(entries, random);
-            for (const Entry& entry : entries) {
-                benchmark::RegisterBenchmark(entry.name.c_str(), entry.run)
+            std::vector<std::reference_wrapper<const Entry>> order(entries.begin(), entries.end());
+            std::ranges::shuffle(order, random);
+            for (const Entry& entry : order) {
+                benchmark::RegisterBenchmark(entry.name.c_str(), std::ref(entry.run))
                     ->UseManualTime()
                     ->Iterations(1);
             }

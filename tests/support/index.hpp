@@ -72,10 +72,9 @@ public:
         index_.reset(index);
     }
 
-    explicit Index(const Mesh& mesh)
+    explicit Index(const Mesh& mesh, const GtsBBOptions& how = GTS_BB_OPTIONS_INIT)
         : Index([&](GtsBBIndex** index) {
-              return gts_bb_index_new_triangles(Rows(mesh.vertices), Rows(mesh.faces), nullptr,
-                                                index);
+              return gts_bb_index_new_triangles(Rows(mesh.vertices), Rows(mesh.faces), &how, index);
           }) {}
 
     static Index of_points(const std::vector<Point>& points) {

@@ -1,72 +1,13 @@
 #include "bvh/build/arrange.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <vector>
 
+#include "bvh/build/split_tree.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
-
-/// A node costs the primitives under it, which is how often it is visited, and this much more.
-constexpr float node_overhead = 50;
-
-/// Element i: the least cost of the nodes in a subtree that is given i + 1 lanes of its parent.
-using Costs = std::array<float, node_width>;
-
-/// The binary tree of splits. A Child here is a fork's index, or a packet.
-class SplitTree {
-public:
-    struct Fork {
-        Child first;
-        Child second;
-        Costs costs;
-    };
-
-    SplitTree(std::size_t count, Split split) : split_(split) {
-        forks.reserve(count / 3);
-        root = subdivide(0, count, 0);
-        packet_starts.push_back(static_cast<Id>(count));
-    }
-
-    [[nodiscard]] const Costs& costs_of(Child child) const {
-        static constexpr Costs free{};
-        return is_leaf(child) ? free : forks[child].costs;
-    }
-
-    std::vector<Fork> forks;
-    std::vector<Id> packet_starts;
-    Child root;
-
-private:
-    Child subdivide(std::size_t begin, std::size_t end, std::size_t depth) {
-        if (end - begin <= packet_width) {
-            packet_starts.push_back(static_cast<Id>(begin));
-            return leaf_flag | static_cast<Child>(packet_starts.size() - 1);
-        }
-        spend((end - begin) / 8);
-        const std::size_t middle = split_(begin, end, depth >= free_split_depth);
-        assert(begin < middle && middle < end && depth < max_depth);
-        const Child first = subdivide(begin, middle, depth + 1);
-        const Child second = subdivide(middle, end, depth + 1);
-
-        Costs costs;
-        costs.fill(std::numeric_limits<float>::max());
-        const Costs& first_costs = costs_of(first);
-        const Costs& second_costs = costs_of(second);
-        for (std::size_t i = 0; i + 1 < node_width; ++i) {
-            for (std::size_t j = 0; i + j + 1 < node_width; ++j) {
-                costs[i + j + 1] = min(costs[i + j + 1], first_costs[i] + second_costs[j]);
-            }
-        }
-        costs[0] = costs.back() + static_cast<float>(end - begin) + node_overhead;
-        forks.push_back({first, second, costs});
-        return static_cast<Child>(forks.size() - 1);
-    }
-
-    Split split_;
-};
 
 struct Siblings {
     std::array<Child, node_width> children;
@@ -77,46 +18,55 @@ struct Siblings {
 /// Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017).
 class Collapse {
 public:
-    explicit Collapse(const SplitTree& tree) : tree_(tree) { add_node(tree.root); }
+    Collapse(const SplitTree& tree, std::size_t count) {
+        nodes.reserve(count / 16);
+        packet_starts.reserve(count / 3);
+        add_node(tree.root(), 0);
+        packet_starts.push_back(static_cast<Id>(count));
+    }
 
     std::vector<Siblings> nodes;
+    std::vector<Id> packet_starts;
 
 private:
-    Child add_node(Child subtree) {
-        spend(8);
+    Child add_node(const Fork* subtree, Id begin) {
+        spend_in_turn(nodes.size());
         Siblings siblings{};
-        spread(subtree, node_width, siblings);
+        spread(subtree, begin, node_width, siblings);
         nodes.push_back(siblings);
         return static_cast<Child>(nodes.size() - 1);
     }
 
-    void spread(Child subtree, std::size_t lanes, Siblings& siblings) {
-        if (is_leaf(subtree) || lanes == 1) {
-            siblings.children[siblings.count++] = is_leaf(subtree) ? subtree : add_node(subtree);
+    void spread(const Fork* fork, Id begin, std::size_t lanes, Siblings& siblings) {
+        if (fork == nullptr) {
+            siblings.children[siblings.count++] =
+                leaf_flag | static_cast<Child>(packet_starts.size());
+            return packet_starts.push_back(begin);
+        }
+        if (lanes == 1) {
+            siblings.children[siblings.count++] = add_node(fork, begin);
             return;
         }
-        const SplitTree::Fork& fork = tree_.forks[subtree];
         const auto cost_with = [&](std::size_t first_lanes) {
-            return tree_.costs_of(fork.first)[first_lanes - 1] +
-                   tree_.costs_of(fork.second)[lanes - first_lanes - 1];
+            return costs_of(fork->branches[0])[first_lanes - 1] +
+                   costs_of(fork->branches[1])[lanes - first_lanes - 1];
         };
         std::size_t first_lanes = 1;
-        while (first_lanes + 1 < lanes && cost_with(first_lanes) > fork.costs[lanes - 1])
+        while (first_lanes + 1 < lanes && cost_with(first_lanes) > fork->costs[lanes - 1])
             ++first_lanes;
-        spread(fork.first, first_lanes, siblings);
-        spread(fork.second, lanes - first_lanes, siblings);
+        spread(fork->branches[0], begin, first_lanes, siblings);
+        spread(fork->branches[1], fork->middle, lanes - first_lanes, siblings);
     }
-
-    const SplitTree& tree_;
 };
 
 void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
     bvh.nodes = Buffer<Node>(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-        spend(8);
+        spend_in_turn(i);
         Node& node = bvh.nodes[i];
         std::ranges::copy(nodes[i].children, node.children);
         node.used_lanes = (1U << nodes[i].count) - 1;
+        node.leaf_count = std::ranges::count_if(node.children, is_leaf);
         node.place = no_place;
         node.first_packet = bvh.packets_under(node.children[0]).first;
         node.end_packet = bvh.packets_under(node.children[nodes[i].count - 1]).end;
@@ -130,8 +80,8 @@ void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
 
 }  // namespace
 
-Bvh arrange(Shape shape, std::size_t count, Split split) {
-    const SplitTree tree(count, split);
+Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execution) {
+    const Collapse tree(SplitTree(count, split, execution), count);
     const std::size_t packets = tree.packet_starts.size() - 1;
     Bvh bvh;
     bvh.shape = shape;
@@ -147,7 +97,7 @@ Bvh arrange(Shape shape, std::size_t count, Split split) {
             bvh.ids[slot_of(packet, lane)] = is_used ? first + lane : first | padding_flag;
         }
     }
-    link_nodes(bvh, Collapse(tree).nodes);
+    link_nodes(bvh, tree.nodes);
     return bvh;
 }
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "bvh/bvh.hpp"
-#include "runtime/function_ref.hpp"
+#include "runtime/parallel.hpp"
 
 namespace gts_bbox {
 
 /// Splits the positions [begin, end) in two, and returns where the second part begins. It may
-/// reorder the primitives there. Parts are split in turn, the first part first. Deep in the
+/// reorder the primitives there. Several threads may split different ranges. Deep in the
 /// tree it must halve: it then returns `halfway`.
 using Split = FunctionRef<std::size_t(std::size_t begin, std::size_t end, bool must_halve)>;
 
@@ -17,6 +17,6 @@ constexpr std::size_t halfway(std::size_t begin, std::size_t end) {
 }
 
 /// A tree, not yet fitted, over at least one primitive. Its ids are positions in rising order.
-Bvh arrange(Shape shape, std::size_t count, Split split);
+Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execution);
 
 }  // namespace gts_bbox

@@ -12,29 +12,8 @@
 namespace gts_bbox {
 namespace {
 
-/// In local units: 32 times the margin.
-constexpr float smallest_plain_size = 0x1p-14F;
-
 std::size_t child_count(const Node& node) {
     return std::popcount(node.used_lanes);
-}
-
-float size_of_child(const Node& node, std::size_t lane) {
-    return max_norm(
-        Vec3<float>{node.half_size[0][lane], node.half_size[1][lane], node.half_size[2][lane]});
-}
-
-/// One small subtree among large ones is entered too often, but that costs only a step.
-bool is_small(const Node& node) {
-    unsigned small_lanes = 0;
-    unsigned inner_lanes = 0;
-    for (std::size_t lane = 0; lane < node_width; ++lane) {
-        small_lanes |= static_cast<unsigned>(size_of_child(node, lane) < smallest_plain_size)
-                       << lane;
-        inner_lanes |= static_cast<unsigned>(!is_leaf(node.children[lane])) << lane;
-    }
-    small_lanes &= node.used_lanes;
-    return small_lanes == node.used_lanes || std::popcount(small_lanes & inner_lanes) > 1;
 }
 
 /// Children that tile a surface have a crowding of about 1 to 2. Ones that coincide have their
@@ -100,7 +79,7 @@ void try_precise_bounds(Bvh& bvh, Node& node, bool is_needed) {
 }
 
 void settle_kind(Bvh& bvh, Node& node) {
-    const bool needs_precision = is_small(node);
+    const bool needs_precision = node.has_small_children;
     if (!needs_precision && !is_crowded(node)) return;
     if (is_repeated(bvh, node)) {
         node.kind = NodeKind::repeated;
@@ -114,14 +93,29 @@ void settle_kind(Bvh& bvh, Node& node) {
 }  // namespace
 
 void fit(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices,
-         const Box3& bounds) {
+         const Box3& bounds, const Execution& execution) {
     if (bvh.size == 0) return;
     bvh.bounds = bounds;
     bvh.frame = Frame::around(bounds);
     bvh.precise_boxes.clear();
     bvh.oriented_boxes.clear();
     bvh.is_plain = true;
-    kernels().fit(bvh, vertices, slot_vertices);
+    constexpr std::size_t nodes_per_run = 256;
+    parallel_for(bvh.nodes.size(), nodes_per_run, execution.unreported(),
+                 [&](std::size_t begin, std::size_t end) {
+                     kernels().fit_nodes(bvh, vertices, slot_vertices, begin, end);
+                     spend(16 * (end - begin));
+                 });
+    // A node whose subtree starts in an earlier run is above the last node of the run before its
+    // own.
+    for (std::size_t end = nodes_per_run; end < bvh.nodes.size(); end += nodes_per_run) {
+        for (Place place = bvh.nodes[end - 1].place;
+             place != no_place && place / node_width < end + nodes_per_run;) {
+            Node& node = bvh.nodes[place / node_width];
+            kernels().refit_inner_children(bvh, node);
+            place = node.place;
+        }
+    }
 }
 
 void refine(Bvh& bvh) {
@@ -136,7 +130,7 @@ void refine(Bvh& bvh) {
         if (node.place != no_place) {
             node.crowding = min(node.crowding * bvh.nodes[node.place / node_width].crowding, 1e30F);
         }
-        sum += node.crowding * static_cast<float>(std::ranges::count_if(node.children, is_leaf));
+        sum += node.crowding * static_cast<float>(node.leaf_count);
     }
     bvh.crowding = sum / static_cast<double>(bvh.packet_places.size());
     bvh.precise_boxes.shrink_to_fit();

@@ -175,13 +175,14 @@ std::size_t split_by_area(std::span<Item> items, const Spread& spread) {
 
 class Splitter {
 public:
-    Splitter(const Primitives& primitives, const Box3& bounds)
+    Splitter(const Primitives& primitives, const Box3& bounds, const Execution& execution)
         : primitives_(primitives), items_(primitives.count) {
         const Frame frame = Frame::around(bounds);
-        for (Id id = 0; id < items_.size(); ++id) {
-            spend_in_turn(id);
-            items_[id] = item_for(id, frame);
-        }
+        parallel_for(items_.size(), 4096, execution.unreported(),
+                     [&](std::size_t begin, std::size_t end) {
+                         measure(frame, {&items_[begin], end - begin},
+                                 [&](std::size_t i) { return static_cast<Id>(begin + i); });
+                     });
     }
 
     [[nodiscard]] Id id_at(std::size_t position) const { return items_[position].id(); }
@@ -209,19 +210,24 @@ private:
         float largest_size;
     };
 
-    [[nodiscard]] Box3 box_of(Id id) const {
-        Box3 box = Box3::empty();
-        for (std::size_t i = 0; i < corner_count(primitives_.shape); ++i)
-            box.widen(primitives_.corner(id, i));
-        return box;
-    }
-
-    [[nodiscard]] Item item_for(Id id, const Frame& frame) const {
-        const Box3 box = box_of(id);
-        const auto low = vec_cast<float>(frame.to_local(box.low));
-        const auto high = vec_cast<float>(frame.to_local(box.high));
-        return {{low[0], low[1], low[2], std::bit_cast<float>(id | id_disguise)},
-                {high[0], high[1], high[2], 0}};
+    /// Makes each item the box of the primitive `id_of(i)`.
+    template <class IdOf>
+    [[gnu::flatten]] void measure(const Frame frame, std::span<Item> items, IdOf id_of) const {
+        const Primitives primitives = primitives_;
+        for (std::size_t i = 0; i < items.size(); ++i) {
+            spend_in_turn(i);
+            const Id id = id_of(i);
+            Extent extent;
+            for (std::size_t which = 0; which < corner_count(primitives.shape); ++which) {
+                const Point local = frame.to_local(primitives.corner(id, which));
+                const auto corner =
+                    Float4::generate([&](std::size_t k) { return k < 3 ? local[k] : 0; });
+                extent.widen(corner, corner);
+            }
+            extent.low.store(items[i].low);
+            extent.high.store(items[i].high);
+            items[i].low[3] = std::bit_cast<float>(id | id_disguise);
+        }
     }
 
     static Survey survey_of(std::span<const Item> items) {
@@ -247,10 +253,11 @@ private:
             return survey;
         }
         Box3 bounds = Box3::empty();
-        for (const Item& item : items) bounds.widen(box_of(item.id()));
-        spend(items.size());
-        const Frame frame = Frame::around(bounds);
-        for (Item& item : items) item = item_for(item.id(), frame);
+        for (const Item& item : items) {
+            for (std::size_t i = 0; i < corner_count(primitives_.shape); ++i)
+                bounds.widen(primitives_.corner(item.id(), i));
+        }
+        measure(Frame::around(bounds), items, [&](std::size_t i) { return items[i].id(); });
         return survey_of(items);
     }
 
@@ -283,12 +290,12 @@ private:
 
 }  // namespace
 
-Bvh arrange_by_area(const Primitives& primitives, const Box3& bounds) {
-    Splitter splitter(primitives, bounds);
-    Bvh bvh = arrange(primitives.shape, primitives.count,
-                      [&](std::size_t begin, std::size_t end, bool must_halve) {
-                          return splitter.split(begin, end, must_halve);
-                      });
+Bvh arrange_by_area(const Primitives& primitives, const Box3& bounds, const Execution& execution) {
+    Splitter splitter(primitives, bounds, execution);
+    const auto split = [&](std::size_t begin, std::size_t end, bool must_halve) {
+        return splitter.split(begin, end, must_halve);
+    };
+    Bvh bvh = arrange(primitives.shape, primitives.count, split, execution);
     for (std::size_t slot = 0; slot < bvh.ids.size(); ++slot) {
         spend_in_turn(slot);
         Id& id = bvh.ids[slot];

@@ -9,6 +9,15 @@ namespace gts_bbox::GTS_BBOX_ISA {
 /// As a fraction of a size, this outweighs the rounding of the float operations behind that size.
 inline constexpr float growth = 0x1p-19F;
 
+/// In local units: 32 times the margin.
+inline constexpr float smallest_plain_size = 0x1p-14F;
+
+inline unsigned inner_lanes(const Node& node) {
+    Float8::Mask are_leaves;
+    std::memcpy(&are_leaves, node.children, sizeof are_leaves);
+    return ~are_leaves.bits() & node.used_lanes;
+}
+
 /// The bounds of one child in each lane.
 struct ChildBounds {
     Vec3<Float8> centre;
@@ -110,7 +119,7 @@ ChildBounds bound_packets(const LocalCorners<shape>& local) {
     return bounds;
 }
 
-/// The bounds around all children of a node, in every lane. It also sets the node's crowding.
+/// The bounds around all children of a node, in every lane. It also notes how they lie.
 template <Shape shape>
 ChildBounds bound_node(Node& node) {
     const ChildBounds parts(node);
@@ -125,6 +134,11 @@ ChildBounds bound_node(Node& node) {
     const Vec3<Float8> high = parts.centre + parts.half_size;
     ChildBounds whole({least(low[0]) - step, least(low[1]) - step, least(low[2]) - step},
                       {most(high[0]) + step, most(high[1]) + step, most(high[2]) + step});
+    // One small subtree among large ones is entered too often, but that costs only a step.
+    const unsigned small =
+        (max_norm(parts.half_size) < Float8(smallest_plain_size)).bits() & node.used_lanes;
+    node.has_small_children =
+        small == node.used_lanes || (small != 0 && std::popcount(small & inner_lanes(node)) > 1);
     node.crowding = (sum(box_area(parts.half_size)) / box_area(whole.half_size))[0];
     if constexpr (shape == Shape::triangle) {
         const Vec3<float> first{node.normal[0][0], node.normal[1][0], node.normal[2][0]};
@@ -150,25 +164,33 @@ ChildBounds bound_node(Node& node) {
     return whole;
 }
 
-template <Shape shape>
-void fill_packet(Bvh& bvh, std::size_t packet, const Coordinates& vertices,
+template <Shape shape, class Real>
+void fill_packet(Bvh& bvh, const Frame& frame, std::size_t packet, const Coordinates& vertices,
                  const std::uint32_t* slot_vertices, LocalCorners<shape>& local,
                  std::size_t child) {
     constexpr std::size_t corners = corner_count(shape);
+    std::uint32_t consecutive[packet_width * corners];
+    const std::uint32_t* numbers = consecutive;
+    if (slot_vertices != nullptr) {
+        numbers = slot_vertices + packet * packet_width * corners;
+    } else {
+        for (std::size_t i = 0; i < packet_width * corners; ++i) {
+            consecutive[i] =
+                (bvh.ids[slot_of(packet, i / corners)] & ~padding_flag) * corners + i % corners;
+        }
+    }
+    CornerLanes* const target = &bvh.corners[packet * corners];
+#pragma GCC unroll 3
     for (std::size_t which = 0; which < corners; ++which) {
         const auto vertex = [&](unsigned lane) {
-            const std::size_t slot = slot_of(packet, lane);
-            return vertices[slot_vertices != nullptr
-                                ? slot_vertices[slot * corners + which]
-                                : (bvh.ids[slot] & ~padding_flag) * corners + which];
+            return vertices.read<Real>(numbers[lane * corners + which]);
         };
         const Point points[packet_width] = {vertex(0), vertex(1), vertex(2), vertex(3)};
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < 3; ++k) {
             const auto world = Double4::generate([&](std::size_t lane) { return points[lane][k]; });
-            world.store(bvh.corners[packet * corners + which].xyz[k]);
-            const Double4 scaled =
-                Double4(bvh.frame.scale) * (world - Double4(bvh.frame.centre[k]));
+            world.store(target[which].xyz[k]);
+            const Double4 scaled = Double4(frame.scale) * (world - Double4(frame.centre[k]));
             Float4::generate([&](std::size_t lane) {
                 return scaled[lane];
             }).store(local[which][k][child]);
@@ -177,35 +199,48 @@ void fill_packet(Bvh& bvh, std::size_t packet, const Coordinates& vertices,
 }
 
 template <Shape shape>
-void fit_bounds(Bvh& bvh, const Coordinates vertices, const std::uint32_t* slot_vertices) {
+[[gnu::noinline, gnu::flatten]] void bound_inner_children(Bvh& bvh, Node& node, Child first_ready) {
+    for (unsigned lanes = inner_lanes(node); lanes != 0;) {
+        const unsigned lane = pop_lowest(lanes);
+        if (node.children[lane] < first_ready) continue;
+        bound_node<shape>(bvh.nodes[node.children[lane]])
+            .write_to(node, [&](Float8 value, float* row) { row[lane] = value[0]; });
+    }
+    if (node.place == no_place) bound_node<shape>(node);
+}
+
+template <Shape shape, class Real>
+[[gnu::noinline, gnu::flatten]] void fit_nodes(Bvh& bvh, Coordinates vertices,
+                                               const std::uint32_t* slot_vertices, Child begin,
+                                               Child end) {
+    if constexpr (shape != Shape::box) vertices.is_paired = false;  // as it is, but now known
+    const Frame frame = bvh.frame;
     LocalCorners<shape> local = {};
-    for (Node& node : bvh.nodes) {
-        spend(32);
+    for (Node& node : std::span(&bvh.nodes[begin], end - begin)) {
         node.kind = NodeKind::plain;
-        unsigned inner_lanes = 0;
-        for (unsigned lanes = node.used_lanes; lanes != 0;) {
+        for (unsigned lanes = node.used_lanes & ~inner_lanes(node); lanes != 0;) {
             const unsigned lane = pop_lowest(lanes);
-            if (const Child child = node.children[lane]; is_leaf(child)) {
-                fill_packet<shape>(bvh, packet_of(child), vertices, slot_vertices, local, lane);
-            } else {
-                inner_lanes |= 1U << lane;
-            }
+            fill_packet<shape, Real>(bvh, frame, packet_of(node.children[lane]), vertices,
+                                     slot_vertices, local, lane);
         }
         // This also fills the spare lanes, with the bounds of some earlier packet.
         bound_packets<shape>(local).write_to(node,
                                              [](Float8 value, float* row) { value.store(row); });
-        while (inner_lanes != 0) {
-            const unsigned lane = pop_lowest(inner_lanes);
-            bound_node<shape>(bvh.nodes[node.children[lane]])
-                .write_to(node, [&](Float8 value, float* row) { row[lane] = value[0]; });
-        }
+        if (inner_lanes(node) != 0 || node.place == no_place)
+            bound_inner_children<shape>(bvh, node, begin);
     }
-    bound_node<shape>(bvh.nodes[bvh.root()]);
 }
 
-[[gnu::flatten]] inline void fit_bounds(Bvh& bvh, const Coordinates& vertices,
-                                        const std::uint32_t* slot_vertices) {
-    with_shape(bvh.shape, [&]<Shape shape>() { fit_bounds<shape>(bvh, vertices, slot_vertices); });
+inline void fit_nodes(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertices,
+                      Child begin, Child end) {
+    with_shape(bvh.shape, [&]<Shape shape>() {
+        (vertices.is_float ? fit_nodes<shape, float>
+                           : fit_nodes<shape, double>)(bvh, vertices, slot_vertices, begin, end);
+    });
+}
+
+inline void refit_inner_children(Bvh& bvh, Node& node) {
+    with_shape(bvh.shape, [&]<Shape shape>() { bound_inner_children<shape>(bvh, node, 0); });
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -47,8 +47,8 @@ public:
 
     NearProbe(const Bvh& bvh, const NearSearch& search, Kernels::NearVisitor visit)
         : bvh_(bvh), point_(search.point), max_steps_(search.max_steps), visit_(visit) {
-        const Point local = bvh.frame.to_local_within(point_, farthest_for_floats);
-        is_far_ = max_norm(local) == farthest_for_floats;
+        const Point local = bvh.frame.to_local_within(point_, Frame::farthest_for_floats);
+        is_far_ = max_norm(local) == Frame::farthest_for_floats;
         local_ = vec_cast<Float8>(vec_cast<float>(local));
         set_limit(Match::none(search.limit));
     }
@@ -130,9 +130,6 @@ public:
     }
 
 private:
-    /// In local units. Beyond, the rounding of a distance outgrows the detail of a scan.
-    static constexpr double farthest_for_floats = 64;
-
     /// A squared bound beyond either reach rules out a distance within the limit.
     void set_limit(const Match& limit) {
         limit_ = limit;

@@ -59,26 +59,29 @@ inline LocalBox to_local(const Frame& frame, const Box3& box) {
     const Vec3<Double8> low = max(vec_cast<Double8>(box.low) - centre, Double8(-1) * reach);
     const Vec3<Double8> high = min(vec_cast<Double8>(box.high) - centre, reach);
     const Vec3<Double8> half_size = Double8(0.5) * (high - low);
-    unsigned lanes = (Double8(0) <= min(min(half_size[0], half_size[1]), half_size[2])).bits();
+    const unsigned lanes =
+        (Double8(0) <= min(min(half_size[0], half_size[1]), half_size[2])).bits();
     if (test == OverlapTest::boxes || node.kind != NodeKind::slender) return lanes;
 
     const OrientedBox<Double8> child = oriented_boxes(bvh, node, EachChild{});
     const Vec3<Double8> middle = Double8(0.5) * (low + high);
     const Vec3<Double8> apart = child.turned(middle) - child.offset;
-    for (std::size_t k = 0; k < 3; ++k) {
-        lanes &= (abs(apart[k]) <= child.half_size[k] + dot(half_size, abs(child.axes[k]))).bits();
-    }
-    // Across both the child's length and each axis. Only these part a sliver from a long box.
     const auto& [along, across, normal] = child.axes;
+    const Double8 allowance = Double8(0x1p-46) * (reach[0] + reach[1] + reach[2]);
+    Double8 excess(0);
+#pragma GCC unroll 3
     for (std::size_t k = 0; k < 3; ++k) {
+        const Double8 on_axis =
+            abs(apart[k]) - child.half_size[k] - fused_dot(half_size, abs(child.axes[k]));
+        // Across both the child's length and an axis. Only these part a sliver from a long box.
         const std::size_t i = (k + 1) % 3;
         const std::size_t j = (k + 2) % 3;
-        const Double8 room = child.half_size[1] * abs(normal[k]) +
-                             child.half_size[2] * abs(across[k]) + half_size[i] * abs(along[j]) +
-                             half_size[j] * abs(along[i]) + Double8(0x1p-46) * sum_of_sizes(reach);
-        lanes &= (abs(apart[2] * across[k] - apart[1] * normal[k]) <= room).bits();
+        const Double8 room = multiply_add(child.half_size[1], abs(normal[k]), allowance) +
+                             fused_dot<Double8>({child.half_size[2], half_size[i], half_size[j]},
+                                                abs(Vec3<Double8>{across[k], along[j], along[i]}));
+        excess = max(excess, max(on_axis, abs(apart[2] * across[k] - apart[1] * normal[k]) - room));
     }
-    return lanes;
+    return lanes & (excess <= Double8(0)).bits();
 }
 
 template <Shape shape>

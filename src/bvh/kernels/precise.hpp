@@ -57,7 +57,7 @@ struct OrientedBox {
 
     /// The components of `v` along the axes.
     [[nodiscard]] Vec3<T> turned(const Vec3<T>& v) const {
-        return {dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])};
+        return {fused_dot(v, axes[0]), fused_dot(v, axes[1]), fused_dot(v, axes[2])};
     }
 };
 

@@ -19,6 +19,7 @@ public:
         bvh_ = &bvh;
         ray_ = &ray;
         row_ = row;
+        has_unit_ = false;
         visit_ = &visit;
         local_ = LocalRay(bvh.frame, ray.origin, direction_);
         from_ = local_.before(ray.t_min);
@@ -46,8 +47,7 @@ public:
 
     Openings<Double8> precise_openings(const Node& node) {
         steps_.at_node();
-        const double speed = max_norm(direction_);
-        const Point unit{direction_[0] / speed, direction_[1] / speed, direction_[2] / speed};
+        if (!has_unit_) find_unit();
         const auto [to_centre, half_size] = aligned_boxes(*bvh_, node, ray_->origin, EachChild{});
         const Double8 margin = Double8(0x1p-48) * sum_of_sizes(to_centre);
         Double8 entry(as_length(ray_->t_min, -1));
@@ -57,12 +57,13 @@ public:
             entry = max(entry, to_middle * inverse - half);
             exit = min(exit, to_middle * inverse + half);
         };
-        for (std::size_t k = 0; k < 3; ++k)
-            clip(to_centre[k], half_size[k], Double8(inverse_of(unit[k])));
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) clip(to_centre[k], half_size[k], Double8(inverse_[k]));
         if (node.kind == NodeKind::slender) {
             const OrientedBox<Double8> box = oriented_boxes(*bvh_, node, EachChild{});
             const Vec3<Double8> to_middle = box.turned(to_centre) + box.offset;
-            const Vec3<Double8> turned = box.turned(vec_cast<Double8>(unit));
+            const Vec3<Double8> turned = box.turned(vec_cast<Double8>(unit_));
+#pragma GCC unroll 3
             for (std::size_t k = 0; k < 3; ++k)
                 clip(to_middle[k], box.half_size[k], inverse_of(turned[k]));
         }
@@ -94,6 +95,14 @@ private:
         return T(1) / select(abs(component) < least, least, component);
     }
 
+    void find_unit() {
+        for (std::size_t k = 0; k < 3; ++k) {
+            unit_[k] = direction_[k] / max_norm(direction_);
+            inverse_[k] = inverse_of(unit_[k]);
+        }
+        has_unit_ = true;
+    }
+
     /// A parameter as a length on the ray's longest axis, moved to one side by more than its error.
     [[nodiscard]] double as_length(double t, double side) const {
         const double length = clamp(t * max_norm(direction_), -1e300, 1e300);
@@ -118,6 +127,10 @@ private:
 
     LocalRay local_;
     Point direction_;
+    /// With a longest component of 1. Only precise bounds need these two, so they are found late.
+    Point unit_;
+    Point inverse_;
+    bool has_unit_;
     const Bvh* bvh_;
     const Ray* ray_;
     const Kernels::RayVisitor* visit_;

@@ -8,7 +8,8 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-constinit const Kernels table = {fit_bounds,  visit_near,  visit_overlapping,
-                                 visit_along, visit_pairs, total_solid_angle};
+constinit const Kernels table = {fit_nodes,         refit_inner_children, visit_near,
+                                 visit_overlapping, visit_along,          visit_pairs,
+                                 total_solid_angle};
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -84,8 +84,9 @@ Bvh FlatTree::to_bvh(Shape shape, const Buffer<Point>& corners) const {
             if (must_halve) return halfway(begin, end);
             return middles_[lowest_common({}, static_cast<Id>(begin), static_cast<Id>(end - 1))
                                 .number];
-        });
-    fit(bvh, Coordinates::of(corners.begin()), nullptr, bounds_);
+        },
+        {});
+    fit(bvh, Coordinates::of(corners.begin()), nullptr, bounds_, {});
     refine(bvh);
     return bvh;
 }

@@ -20,6 +20,12 @@ public:
 
     [[nodiscard]] const Box3& bounds() const { return bvh_.bounds; }
 
+    /// From so far, a search needs doubles. Without a hint, listing the candidates can then be
+    /// sooner.
+    [[nodiscard]] bool is_far(const Point& p) const {
+        return !is_in_range(p) || max_norm(bvh_.frame.to_local(p)) >= Frame::farthest_for_floats;
+    }
+
     /// Nothing in the rare cases that are left to the candidate list. Unless `needs_box`, which
     /// takes a tree, the box is null. `hint` carries a good first guess from one query to the next.
     std::optional<Winner> nearest(GtsPoint* point, const KnownDistance& distance, bool needs_box,

@@ -21,14 +21,17 @@ void find_candidates(GNode* tree, const Point& p, Candidates& candidates) {
 
 Winner gts_bbox::point_distance(GNode* tree, GtsPoint* p, GtsBBoxDistFunc distance,
                                 bool needs_box) {
+    Candidates candidates;
     if (const auto frozen = frozen_objects(tree, distance)) {
         Slot hint = no_slot;
-        if (const auto winner = frozen->search.nearest(p, frozen->distance, needs_box, hint)) {
-            return *winner;
+        if (!frozen->search.is_far(point_of(p))) {
+            if (const auto winner = frozen->search.nearest(p, frozen->distance, needs_box, hint))
+                return *winner;
         }
+        walk_candidates(tree, point_of(p), candidates);
+    } else {
+        find_candidates(tree, point_of(p), candidates);
     }
-    Candidates candidates;
-    find_candidates(tree, point_of(p), candidates);
     return choose_among(candidates, p, distance);
 }
 

@@ -12,6 +12,7 @@ RefittableBvh tree_of(const Mesh& mesh, unsigned threads = 1) {
     return {{Shape::triangle, mesh.faces.size(), Coordinates::of(mesh.vertices.data()),
              mesh.faces[0].data()},
             mesh.vertices.size(),
+            mesh.bounds(),
             {threads, {}}};
 }
 
@@ -61,13 +62,24 @@ TEST(Build, AClusterWithinEverWiderShellsPassesTheDepthOfFreeSplits) {
 
 TEST(Build, SplitsThatPeelOffOnePrimitiveReachTheCapAndNoMore) {
     std::size_t free_splits = 0;
-    const Bvh bvh =
-        arrange(Shape::point, 100'000, [&](std::size_t begin, std::size_t end, bool must_halve) {
-            free_splits += must_halve ? 0 : 1;
-            return must_halve ? halfway(begin, end) : begin + 1;
-        });
+    const Bvh bvh = arrange(Shape::point, 100'000,
+                            [&](std::size_t begin, std::size_t end, bool must_halve) {
+                                free_splits += must_halve ? 0 : 1;
+                                return must_halve ? halfway(begin, end) : begin + 1;
+                            },
+                            {1, {}});
     EXPECT_EQ(free_splits, free_split_depth);
     EXPECT_LE(depth_of(bvh), max_depth);
+}
+
+TEST(Build, AnyNumberOfThreadsGivesTheSameTree) {
+    const Mesh mesh = joined(blob(6), moved(turned(pipe(500, 50)), {1e6, 0, 0}));
+    const RefittableBvh one = tree_of(mesh, 1);
+    const RefittableBvh three = tree_of(mesh, 3);
+    EXPECT_STREQ(first_fault_in(three.bvh()), nullptr);
+    EXPECT_TRUE(std::ranges::equal(one.bvh().ids, three.bvh().ids));
+    EXPECT_TRUE(std::ranges::equal(one.bvh().packet_places, three.bvh().packet_places));
+    EXPECT_EQ(one.bvh().crowding, three.bvh().crowding);
 }
 
 }  // namespace

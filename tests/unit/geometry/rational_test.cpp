@@ -166,5 +166,17 @@ TEST(Exactly, SegmentsHitWhatTheyMeetOutsideItsPlane) {
     });
 }
 
+TEST(Exactly, RatiosOfTripleProductsAreCorrectlyRounded) {
+    for_nasty_triangles(2000, [](const Triangle& t, auto point) {
+        const auto& [a, b, c] = t;
+        const std::array ends{point(), point(), point()};
+        const Exact divisor = exact_triple_product({ends[0], ends[1]}, {a, b}, {a, c});
+        if (divisor.sign() == 0) return;
+        ASSERT_EQ(quotient(TripleProduct({ends[2], a}, {a, b}, {a, c}),
+                           TripleProduct({ends[0], ends[1]}, {a, b}, {a, c})),
+                  quotient(exact_triple_product({ends[2], a}, {a, b}, {a, c}), divisor));
+    });
+}
+
 }  // namespace
 }  // namespace gts_bbox::test
