@@ -93,6 +93,23 @@ typedef enum GtsBBCull {
     GTS_BB_CULL_FRONT = 2 /* rays hit only backs */
 } GtsBBCull;
 
+/* What makes a signed distance negative. */
+typedef enum GtsBBSign {
+    GTS_BB_SIGN_SOLID = 0, /* being inside, as gts_bb_index_contains() has it */
+    GTS_BB_SIGN_NORMAL =
+        1 /* being behind the nearest face, edge or corner: for terrain and open scans */
+} GtsBBSign;
+
+/* Row-major matrices m, each of which places a vertex p at
+ *     ((m[i][0] p[0] + m[i][1] p[1]) + m[i][2] p[2]) + m[i][3]    for i = 0, 1, 2,
+ * in doubles and with nothing fused. A matrix that is not a rotation and a shift, to within 1e-5,
+ * is GTS_BB_ERROR_GEOMETRY. */
+typedef struct GtsBBPoses {
+    uint32_t size;       /* sizeof (GtsBBPoses) */
+    uint32_t rows;       /* of each matrix: 3 or 4. It has 4 columns. */
+    GtsBBArray matrices; /* a row of this array is a whole matrix */
+} GtsBBPoses;
+
 /* Start from GTS_BB_OPTIONS_INIT. Later releases add fields at the end, with 0 as their default.
  * Setting a field that a function cannot honour is GTS_BB_ERROR_ARGUMENT. */
 typedef struct GtsBBOptions {
@@ -105,8 +122,8 @@ typedef struct GtsBBOptions {
 
     /* The fields from here on are new in 1.1. */
 
-    /* One double or float for each query row: its own max_distance, radius or t_max. The lesser of
-     * that and the function's own counts. NaN makes the row unusable. */
+    /* One double or float for each query row: its own max_distance, radius, margin or t_max. The
+     * lesser of that and the function's own counts. NaN makes the row unusable. */
     const GtsBBArray* limits;
     /* One integer for each query row: the id of a primitive that the row ignores, or -1. It is for
      * closest, nearest, within, overlap and rays. */
@@ -114,10 +131,16 @@ typedef struct GtsBBOptions {
     int32_t cull; /* a GtsBBCull, for rays */
     /* If nonzero, builds and refits call `progress` too, with a total of 1. Queries always do. */
     int32_t build_progress;
+    /* For building from triangles: vertices that are no farther apart than this become the first of
+     * them, for all queries. They stay one vertex in a refit. */
+    double weld;
+    const GtsBBPoses* pose; /* one pose that places `other`, for gts_bb_index_pairs() */
+    int32_t solid;          /* nonzero if gts_bb_index_collides() counts a part inside the other */
+    int32_t sign;           /* a GtsBBSign, for signed distances */
 } GtsBBOptions;
 
 #define GTS_BB_OPTIONS_INIT \
-    { sizeof(GtsBBOptions), 0, NULL, NULL, NULL, NULL, 0, 0 }
+    { sizeof(GtsBBOptions), 0, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, 0, 0 }
 
 /* ---- Results of varying length ---- */
 
@@ -192,9 +215,38 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
 /* closed[1] is 1 if every edge is used an even number of times. */
 GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed);
 
-/* inside[n] is 1 inside or on the surface. For a closed mesh this is exact: inside is where the
- * winding number is not 0 or, if the triangles disagree on orientation, where a ray out crosses an
- * odd number of them. For a mesh with holes it is where the winding number is beyond +-1/2. */
+/* How the inside is defined. */
+typedef enum GtsBBRule {
+    GTS_BB_RULE_CLOSED = 0, /* the union of closed shells, less their cavities */
+    GTS_BB_RULE_NESTING =
+        1,                  /* the same, but a shell of unclear orientation is taken for a cavity */
+    GTS_BB_RULE_PARITY = 2, /* behind an odd number of faces, as the mesh cannot be oriented */
+    GTS_BB_RULE_WINDING = 3 /* where the winding number is beyond +-1/2, as the mesh has holes */
+} GtsBBRule;
+
+typedef struct GtsBBReport {
+    uint32_t size; /* set this to sizeof (GtsBBReport); the library sets the rest */
+    int32_t rule;  /* a GtsBBRule */
+    uint64_t shells;
+    uint64_t cavities;           /* among the shells */
+    uint64_t boundary_edges;     /* that stay open */
+    uint64_t cracked_edges;      /* that were open only by rounding */
+    uint64_t non_manifold_edges; /* of three or more different faces */
+    uint64_t flipped_faces;      /* that were turned round */
+    uint64_t doubled_faces;      /* copies of another face, reversed or not */
+    uint64_t degenerate_faces;   /* without any area */
+    const char* reason;          /* the rule in words; the string is static */
+    int32_t is_exact;            /* 1 if the inside is exact, and 0 if it is a judgement */
+} GtsBBReport;
+
+/* What was found in working out the solid. `report` must not be NULL. */
+GtsBBStatus gts_bb_index_inspect(const GtsBBIndex* index, const GtsBBOptions* options,
+                                 GtsBBReport* report);
+
+/* inside[n] is 1 inside the solid or on a triangle. The solid is worked out on first use: flipped
+ * faces are turned round, double-sided ones count once, and cracks of rounding size are closed.
+ * Overlapping shells are a union, and an inside-out shell within another is a cavity. With holes,
+ * inside is where the winding number is then beyond +-1/2. */
 GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* points,
                                   const GtsBBOptions* options, uint8_t* inside);
 
@@ -205,11 +257,31 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
                                          double* distances, int64_t* ids, double* closest,
                                          double* barycentric);
 
-/* The generalised winding number, winding[n]: 1 inside a mesh whose triangles turn anticlockwise
- * seen from outside, and 0 outside it. It is an exact integer off a closed, consistently oriented
- * surface. Otherwise it is approximate, typically to 0.01 or better. */
+/* The generalised winding number of the triangles as they are given, winding[n]: 1 inside a mesh
+ * whose triangles turn anticlockwise seen from outside, and 0 outside it. Off the surface it is an
+ * exact integer if the mesh is closed and oriented, and good to 1e-9 if up to 1,024 edges are open.
+ * Otherwise it is approximate, typically to 0.003 or better. */
 GtsBBStatus gts_bb_index_winding_number(const GtsBBIndex* index, const GtsBBArray* points,
                                         const GtsBBOptions* options, double* winding);
+
+/* Cell [i][j][k] lies at origin + (first + (i, j, k)) * spacing, and k runs fastest in memory.
+ * `first` is 0, unless this is one block of a larger grid. */
+typedef struct GtsBBGrid {
+    uint32_t size; /* sizeof (GtsBBGrid) */
+    double origin[3];
+    double spacing[3]; /* more than 0 */
+    size_t shape[3];
+    int64_t first[3];
+} GtsBBGrid;
+
+/* These give each cell what gts_bb_index_contains() and gts_bb_index_signed_distance() give its
+ * point, bit for bit, but sooner. `type` is GTS_BB_DOUBLE, or GTS_BB_FLOAT to round the distances.
+ */
+GtsBBStatus gts_bb_index_contains_grid(const GtsBBIndex* index, const GtsBBGrid* grid,
+                                       const GtsBBOptions* options, uint8_t* inside);
+GtsBBStatus gts_bb_index_signed_distance_grid(const GtsBBIndex* index, const GtsBBGrid* grid,
+                                              double max_distance, int32_t type,
+                                              const GtsBBOptions* options, void* distances);
 
 /* ---- Rays: for triangles ---- */
 
@@ -269,6 +341,25 @@ GtsBBStatus gts_bb_index_pairs(const GtsBBIndex* index, const GtsBBIndex* other,
  * leaves out those that meet only in a vertex or an edge that they share. */
 GtsBBStatus gts_bb_index_self_pairs(const GtsBBIndex* index, int32_t test,
                                     const GtsBBOptions* options, GtsBBList** list);
+
+/* ---- Collision: for every kind of primitive. Each pose is a query row, and places `other` in the
+ * coordinates of `index`; `other` must not then hold boxes. If `poses` is NULL there is one row,
+ * for the two as they lie. Results are those of comparing every pair on the moved vertices. ---- */
+
+/* collides[n] is 1 if any two primitives meet or touch, which is decided exactly, or are closer
+ * than `margin`. With the option `solid`, a part wholly inside the other's triangles counts too. */
+GtsBBStatus gts_bb_index_collides(const GtsBBIndex* index, const GtsBBIndex* other,
+                                  const GtsBBPoses* poses, double margin,
+                                  const GtsBBOptions* options, uint8_t* collides);
+
+/* The nearest pair of primitives within `max_distance`: distances[n], ids[n], other_ids[n], and
+ * their nearest points[3 n] and other_points[3 n], both in the coordinates of `index`. The distance
+ * is 0 only if the two meet, and both points are then a common one. Ties go to the lowest id, and
+ * then to the lowest other id. */
+GtsBBStatus gts_bb_index_clearance(const GtsBBIndex* index, const GtsBBIndex* other,
+                                   const GtsBBPoses* poses, double max_distance,
+                                   const GtsBBOptions* options, double* distances, int64_t* ids,
+                                   int64_t* other_ids, double* points, double* other_points);
 
 /* ---- Mesh against mesh: from the triangles of `index` to any kind of `other`. For a symmetric
  * measure, ask both ways. If either is empty the distances are NaN, and the ids -1. ---- */

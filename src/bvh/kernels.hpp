@@ -12,11 +12,23 @@
 
 namespace gts_bbox {
 
-/// What the triangles under each child of a node look like from afar, in local units.
+/// What the triangles under each child of a node look like from afar. Lengths are from `origin`,
+/// and times `scale`.
 struct alignas(32) Moments {
+    float centre[3][node_width];
+    float radius[node_width];
     float area[3][node_width];  ///< the sum of vector areas
-    /// The symmetric part of the sum of area x (centroid - box centre): xx, yy, zz, yz, zx, xy.
+    /// The symmetric part of the sum of area x (centroid - centre): xx, yy, zz, yz, zx, xy.
     float spread[6][node_width];
+    Point origin;
+    double scale;
+};
+
+/// Edges of a mesh's boundary, and how often each counts. A spare lane counts 0 times.
+struct alignas(32) EdgeLanes {
+    double from[3][packet_width];
+    double to[3][packet_width];
+    double weight[packet_width];
 };
 
 /// Whether to compare bounding boxes, or the primitives themselves.
@@ -28,6 +40,9 @@ struct NearSearch {
     Slot hint = no_slot;               ///< probably near, and tried first
     std::size_t max_steps = SIZE_MAX;  ///< if under a few thousand, the search gives up after them
 };
+
+/// How a search goes on after a primitive. Copies of it that have higher ids may be passed over.
+enum class Next { stop, go_on, skip_copies };
 
 /// What a ray still looks for, after a triangle.
 struct RayInterest {
@@ -43,6 +58,7 @@ struct PairSearch {
     const Pose* pose = nullptr;  ///< moves `second`, if there is one
     double limit = 0;            ///< a distance, for the exact test
     bool is_self = false;        ///< the trees are one, and only pairs of rising slots count
+    bool skips_copies = false;   ///< of a primitive, with higher ids; it may still visit some
     Place first_part = no_place;
     Place second_part = no_place;
 };
@@ -50,8 +66,7 @@ struct PairSearch {
 struct Kernels {
     /// Returns the new limit, which is no greater. One of negative value ends the search.
     using NearVisitor = FunctionRef<Match(Match match)>;
-    /// Returns whether to go on.
-    using OverlapVisitor = FunctionRef<bool(Slot slot)>;
+    using OverlapVisitor = FunctionRef<Next(Slot slot)>;
     using RayVisitor = FunctionRef<RayInterest(std::size_t ray, Slot slot)>;
     /// Returns the new limit, which is no greater. A negative one ends the search.
     using PairVisitor = FunctionRef<double(Slot first, Slot second)>;
@@ -79,8 +94,14 @@ struct Kernels {
     void (*visit_pairs)(const PairSearch& search, PairVisitor visit);
 
     /// The total solid angle at `p`. Subtrees farther than `remoteness` times their radius
-    /// contribute through their moments, of which there is one for each node.
-    double (*solid_angle)(const Bvh& bvh, const Moments* moments, const Point& p, float remoteness);
+    /// contribute through their moments, of which there is one for each node. `weights` are by
+    /// slot, or null if all are 1.
+    double (*solid_angle)(const Bvh& bvh, const Moments* moments, const std::int8_t* weights,
+                          const Point& p, float remoteness);
+
+    /// The solid angle that the edges span with the point at infinity behind the ray's origin. That
+    /// counts as moved just as in `crossing`. `scale` brings their lengths to about 1 or less.
+    double (*boundary_angle)(std::span<const EdgeLanes> edges, const AxisRay& ray, double scale);
 };
 
 namespace baseline {

@@ -101,6 +101,17 @@ Projection<T> project_on_triangle(const Vec3<T>& p, const Vec3<T>& a, const Vec3
     return best;
 }
 
+inline Point weights_of(const Projection<double>& projection) {
+    return {max(1 - projection.u - projection.v, 0.0), projection.u, projection.v};
+}
+
+/// Stepping from the heaviest corner returns a corner, or a shared coordinate, exactly.
+inline Point point_at(const Triangle& t, const Point& weights) {
+    const Point& base = t[largest_axis(weights)];
+    return base +
+           (weights[0] * (t[0] - base) + weights[1] * (t[1] - base) + weights[2] * (t[2] - base));
+}
+
 template <class T>
 Vec3<T> nearest_in_box(const Vec3<T>& p, const Vec3<T>& low, const Vec3<T>& high) {
     return min(max(p, low), high);

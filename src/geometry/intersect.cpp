@@ -15,10 +15,6 @@ int normal_sign(const Triangle& t, std::size_t axis) {
     return orientation_along(axis, t[0], t[1], t[2]);
 }
 
-bool is_degenerate(const Triangle& t) {
-    return normal_sign(t, 0) == 0 && normal_sign(t, 1) == 0 && normal_sign(t, 2) == 0;
-}
-
 /// Seen along `axis`, whether a convex shape is wholly beyond one of the triangle's edges.
 /// `is_wholly_on(side, a, b)` says whether it is strictly on that side of the line ab.
 template <class SideTest>
@@ -104,6 +100,10 @@ const Point& apex(const Triangle& t, const Point& a, const Point& b) {
 
 }  // namespace
 
+bool is_degenerate(const Triangle& t) {
+    return normal_sign(t, 0) == 0 && normal_sign(t, 1) == 0 && normal_sign(t, 2) == 0;
+}
+
 bool intersects(const Triangle& triangle, const Point& point) {
     return overlaps(bounds_of(triangle), Box3{point, point}) && orientation(triangle, point) == 0 &&
            coplanar_intersects(triangle, {point, point});
@@ -177,18 +177,22 @@ bool intersects_beyond_shared(const Triangle& a, const Triangle& b) {
     }
 }
 
-[[gnu::flatten]] int crossing(const Triangle& triangle, const AxisRay& ray) {
+int side_of_edge(const Point& a, const Point& b, const AxisRay& ray) {
+    if (const int side = orientation_along(ray.axis, a, b, ray.origin); side != 0) return side;
     const std::size_t i = next(ray.axis);
     const std::size_t j = next(i);
-    const auto side_of = [&](const Point& a, const Point& b) {
-        if (const int side = orientation_along(ray.axis, a, b, ray.origin); side != 0) return side;
-        return a[j] != b[j] ? sign(a[j] - b[j]) : sign(b[i] - a[i]);
-    };
+    return a[j] != b[j] ? sign(a[j] - b[j]) : sign(b[i] - a[i]);
+}
+
+[[gnu::flatten]] int line_crossing(const Triangle& triangle, const AxisRay& ray) {
     const auto& [a, b, c] = triangle;
-    const int turns = side_of(a, b) + side_of(b, c) + side_of(c, a);
-    if (std::abs(turns) != 3) return 0;
-    const int facing = turns / 3 * ray.direction;
-    return orientation(triangle, ray.origin) == -facing ? facing : 0;
+    return (side_of_edge(a, b, ray) + side_of_edge(b, c, ray) + side_of_edge(c, a, ray)) / 3 *
+           ray.direction;
+}
+
+int crossing(const Triangle& triangle, const AxisRay& ray) {
+    const int facing = line_crossing(triangle, ray);
+    return facing != 0 && orientation(triangle, ray.origin) == -facing ? facing : 0;
 }
 
 }  // namespace gts_bbox

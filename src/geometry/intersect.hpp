@@ -6,6 +6,9 @@
 
 namespace gts_bbox {
 
+/// Whether it has no area at all.
+bool is_degenerate(const Triangle& t);
+
 bool intersects(const Triangle& triangle, const Point& point);
 bool intersects(const Triangle& triangle, const Segment& segment);
 bool intersects(const Triangle& triangle, const Box3& box);
@@ -19,5 +22,12 @@ bool intersects_beyond_shared(const Triangle& a, const Triangle& b);
 /// misses. The origin counts as moved across the ray by (e, e^2) for a vanishing e, so the ray
 /// meets no edge or vertex and the triangles of a closed mesh always agree.
 int crossing(const Triangle& triangle, const AxisRay& ray);
+
+/// The same for the whole line of the ray.
+int line_crossing(const Triangle& triangle, const AxisRay& ray);
+
+/// `orientation_along` the ray's axis of a, b and that moved origin. It is 0 only if the edge is
+/// parallel to the ray.
+int side_of_edge(const Point& a, const Point& b, const AxisRay& ray);
 
 }  // namespace gts_bbox

@@ -99,6 +99,20 @@ Buffer<std::uint32_t> read_indices(const GtsBBArray& array, std::size_t width,
     return read(array, width, vertex_count, name);
 }
 
+void check_size(const void* given, std::uint32_t size, std::size_t smallest, std::size_t known,
+                const char* name) {
+    constexpr std::size_t largest_plausible_size = 4096;
+    if (size < smallest || size > largest_plausible_size) {
+        fail(GTS_BB_ERROR_ARGUMENT, "%s has size %u; set that to the size of its struct", name,
+             size);
+    }
+    const auto* bytes = static_cast<const unsigned char*>(given);
+    if (size > known && std::any_of(bytes + known, bytes + size, std::identity())) {
+        fail(GTS_BB_ERROR_ARGUMENT, "%s sets a field that version %s does not have", name,
+             gts_bb_version());
+    }
+}
+
 void check_primitive_count(std::size_t count, const char* name) {
     if (count > max_primitives) {
         fail(GTS_BB_ERROR_LIMIT, "%zu %s are more than the limit of %zu", count, name,

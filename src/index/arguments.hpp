@@ -53,6 +53,16 @@ PointRows box_rows(const GtsBBArray* array, const char* name);
 Buffer<std::uint32_t> read_indices(const GtsBBArray& array, std::size_t width,
                                    std::size_t vertex_count, const char* name);
 
+/// For a struct that starts with its size. A later release's may be larger, if the rest is 0.
+void check_size(const void* given, std::uint32_t size, std::size_t smallest, std::size_t known,
+                const char* name);
+
+template <class Struct>
+void check_size(const Struct* given, const char* name) {
+    if (given->size != sizeof(Struct))
+        check_size(given, given->size, sizeof(Struct), sizeof(Struct), name);
+}
+
 void check_primitive_count(std::size_t count, const char* name);
 
 /// Infinity passes.

@@ -9,24 +9,13 @@ namespace {
 
 /// Release 1.0 ended before `limits`.
 constexpr std::size_t smallest_size = offsetof(GtsBBOptions, limits);
-constexpr std::size_t largest_plausible_size = 4096;
 
 /// The fields that an earlier release lacks are 0.
 GtsBBOptions in_this_release(const GtsBBOptions& given) {
     if (given.size == sizeof given) return given;
-    if (given.size < smallest_size || given.size > largest_plausible_size) {
-        fail(GTS_BB_ERROR_ARGUMENT, "options has size %u; start from GTS_BB_OPTIONS_INIT",
-             given.size);
-    }
-    // A program built for a later release may run here as long as it leaves the new fields at 0.
-    const std::size_t known = std::min<std::size_t>(given.size, sizeof given);
-    const auto* bytes = reinterpret_cast<const unsigned char*>(&given);
-    if (std::any_of(bytes + known, bytes + given.size, std::identity())) {
-        fail(GTS_BB_ERROR_ARGUMENT, "options sets a field that version %s does not have",
-             gts_bb_version());
-    }
+    check_size(&given, given.size, smallest_size, sizeof given, "options");
     GtsBBOptions options{};
-    std::memcpy(&options, bytes, known);
+    std::memcpy(&options, &given, std::min<std::size_t>(given.size, sizeof given));
     return options;
 }
 
@@ -58,6 +47,14 @@ void Call::adopt(const GtsBBOptions& given, unsigned honoured, std::size_t rows)
         options_.cull != GTS_BB_CULL_BACK && options_.cull != GTS_BB_CULL_FRONT) {
         fail(GTS_BB_ERROR_ARGUMENT, "cull is %d, which is not a GtsBBCull", options_.cull);
     }
+    if (is_used(options_.sign != GTS_BB_SIGN_SOLID, option::sign, "sign") &&
+        options_.sign != GTS_BB_SIGN_NORMAL) {
+        fail(GTS_BB_ERROR_ARGUMENT, "sign is %d, which is not a GtsBBSign", options_.sign);
+    }
+    if (is_used(options_.weld != 0, option::weld, "weld"))
+        check_not_negative(options_.weld, "weld");
+    is_used(options_.pose != nullptr, option::pose, "pose");
+    is_used(options_.solid != 0, option::solid, "solid");
     execution_.threads = options_.threads;
     const bool is_silent = (honoured & option::build_progress) != 0 && options_.build_progress == 0;
     if (options_.progress != nullptr && !is_silent)

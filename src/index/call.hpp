@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 
+#include "bvh/solid/signed_distance.hpp"
 #include "index/arguments.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/work.hpp"
@@ -17,7 +18,11 @@ enum : unsigned {
     limits = 1 << 0,
     skip = 1 << 1,
     cull = 1 << 2,
-    build_progress = 1 << 3,  ///< marks a build, which reports only if that field is set
+    pose = 1 << 3,
+    solid = 1 << 4,
+    sign = 1 << 5,
+    weld = 1 << 6,
+    build_progress = 1 << 7,  ///< marks a build, which reports only if that field is set
 };
 }
 
@@ -44,6 +49,10 @@ public:
         const double distance = limit(row, overall);
         if (std::isless(distance, 0.0)) reject_limit(row);
         return distance;
+    }
+
+    [[nodiscard]] SignRule sign_rule() const {
+        return options_.sign == GTS_BB_SIGN_NORMAL ? SignRule::normal : SignRule::solid;
     }
 
     [[nodiscard]] Id skipped(std::size_t row) const { return skip_ ? skip_->at(row) : no_id; }

@@ -1,8 +1,7 @@
 // Building, refitting and describing an index.
 #include "index/index.hpp"
 
-#include <thread>
-
+#include "bvh/query/weld.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/input.hpp"
@@ -10,6 +9,18 @@
 using namespace gts_bbox;
 
 namespace {
+
+/// Makes the triangles use the first vertex of each cluster, which they then also follow in a
+/// refit.
+void weld(Input& input, double tolerance, const Execution& execution) {
+    check_primitive_count(input.rows.count, "vertices to weld");
+    Buffer<Point> points(input.rows.count);
+    for (std::size_t row = 0; row < points.size(); ++row) points[row] = input.rows.points[row];
+    Buffer<Vertex> firsts = first_near_points(
+        points, [&](std::size_t) { return tolerance; }, execution);
+    for (std::uint32_t& index : input.indices) index = firsts[index];
+    if (input.indices.size() == 0) input.indices = std::move(firsts);
+}
 
 GtsBBStatus create(const char* name, Shape shape, const GtsBBArray* coordinates,
                    const GtsBBArray* elements, const GtsBBOptions* options, GtsBBIndex** index) {
@@ -24,10 +35,13 @@ GtsBBStatus create(const char* name, Shape shape, const GtsBBArray* coordinates,
 std::unique_ptr<GtsBBIndex> GtsBBIndex::make(Shape shape, const GtsBBArray* coordinates,
                                              const GtsBBArray* elements,
                                              const GtsBBOptions* options) {
-    const Call call(options, option::build_progress, 1);
+    const Call call(
+        options, option::build_progress | (shape == Shape::triangle ? option::weld : option::none),
+        1);
     call.execution().report(0, 1);
-    auto index =
-        std::make_unique<GtsBBIndex>(shape, Input(shape, coordinates, elements), call.execution());
+    Input input(shape, coordinates, elements);
+    if (call.options().weld > 0) weld(input, call.options().weld, call.execution());
+    auto index = std::make_unique<GtsBBIndex>(shape, input, call.execution());
     call.execution().report(1, 1);
     return index;
 }
@@ -46,11 +60,11 @@ void GtsBBIndex::refit(const GtsBBArray* coordinates, const GtsBBOptions* option
              rows.count, rows_name(bvh().shape), row_count_);
     }
     tree_.move_to(rows.points, checked_bounds(bvh().shape, rows), call.execution());
-    has_solid_ = false;
+    if (const Solid* solid = solid_.peek()) earlier_skin_ = solid->skin();
     solid_.reset();
     // The index has moved and is right, so the call can no longer fail. The next refit tries again.
     try {
-        tree_.restore_speed(rows.points, call.execution());
+        if (tree_.restore_speed(rows.points, call.execution())) earlier_skin_.reset();
         call.execution().report(1, 1);
     } catch (const std::bad_alloc&) {
         return;
@@ -68,22 +82,20 @@ const Bvh& GtsBBIndex::triangles(const char* name) const {
 }
 
 const Solid& GtsBBIndex::solid() const {
-    if (has_solid_) return *solid_;
-    std::unique_lock lock(solid_mutex_, std::defer_lock);
-    while (!lock.try_lock()) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        Checkpoint::pass();
-    }
-    if (!has_solid_) {
-        Solid made(triangles());
-        if (!has_solid_) solid_.emplace(std::move(made));
-        has_solid_ = true;
-    }
-    return *solid_;
+    return solid_.get([&] {
+        const Bvh& mesh = triangles();
+        const bool can_reuse = earlier_skin_ != nullptr && earlier_skin_->still_fits(mesh);
+        return std::make_unique<Solid>(mesh,
+                                       can_reuse ? earlier_skin_ : std::make_shared<Skin>(mesh));
+    });
 }
 
 std::size_t GtsBBIndex::bytes() const {
-    return sizeof *this + tree_.bytes() + (has_solid_ ? solid_->bytes() : 0);
+    const Solid* solid = solid_.peek();
+    const bool has_spare_skin =
+        earlier_skin_ != nullptr && (solid == nullptr || solid->skin() != earlier_skin_);
+    return sizeof *this + tree_.bytes() + (solid == nullptr ? 0 : solid->bytes()) +
+           (has_spare_skin ? earlier_skin_->bytes() : 0);
 }
 
 const char* gts_bb_version(void) {

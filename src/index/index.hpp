@@ -1,13 +1,8 @@
 // The object behind the index API's handle.
 #pragma once
 
-#include <atomic>
-#include <mutex>
-#include <optional>
-#include <vector>
-
 #include "bvh/build/refittable.hpp"
-#include "bvh/query/solid.hpp"
+#include "bvh/solid/solid.hpp"
 #include "index/input.hpp"
 
 struct GtsBBIndex {
@@ -37,7 +32,6 @@ private:
     gts_bbox::RefittableBvh tree_;
     std::size_t row_count_;
 
-    mutable std::recursive_mutex solid_mutex_;  ///< a progress function may ask for the solid too
-    mutable std::optional<gts_bbox::Solid> solid_;
-    mutable std::atomic<bool> has_solid_ = false;
+    gts_bbox::Once<gts_bbox::Solid> solid_;
+    std::shared_ptr<const gts_bbox::Skin> earlier_skin_;  ///< from before the last refit
 };

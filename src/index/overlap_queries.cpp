@@ -4,6 +4,7 @@
 #include "index/error.hpp"
 #include "index/index.hpp"
 #include "index/list.hpp"
+#include "index/poses.hpp"
 
 using namespace gts_bbox;
 
@@ -48,7 +49,12 @@ GtsBBStatus gts_bb_index_pairs(const GtsBBIndex* index, const GtsBBIndex* other,
         const OverlapTest how = checked_test(test);
         const Bvh& first = required(index, "index").bvh();
         const Bvh& second = required(other, "other").bvh();
-        result = list_pairs({first, second, how}, Call(options, option::none, first.size));
+        const Call call(options, option::pose, first.size);
+        const PoseRows poses(call.options().pose, second);
+        if (poses.count() != 1)
+            fail(GTS_BB_ERROR_ARGUMENT, "pose has %zu matrices, not one", poses.count());
+        Pose storage;
+        result = list_pairs({first, second, how, poses.read(0, storage)}, call);
     });
 }
 

@@ -80,13 +80,6 @@ void answer_each(const PointRows& rows, const Call& call, T* output,
     });
 }
 
-double with_sign(double distance, Solid::Side side) {
-    if (side == Solid::Side::surface) return 0;
-    // A distance that rounds to 0 must still carry its sign.
-    const double magnitude = max(distance, std::numeric_limits<double>::min());
-    return side == Solid::Side::inside ? -magnitude : magnitude;
-}
-
 }  // namespace
 
 GtsBBStatus gts_bb_index_closest(const GtsBBIndex* index, const GtsBBArray* points,
@@ -109,11 +102,11 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
         const PointRows rows = point_rows(points, "points");
-        const Call call(options, option::limits, rows.count);
+        const Call call(options, option::limits | option::sign, rows.count);
         const Solid& solid = index->solid();
         find_closest(bvh, rows, max_distance, call, {distances, ids, closest, barycentric},
                      [&](const Point& p, const Match& match) {
-                         return with_sign(match.value, solid.side_of(p));
+                         return with_sign(match.value, side_of(solid, call.sign_rule(), p, match));
                      });
     });
 }
@@ -173,8 +166,9 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
 }
 
 GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed) {
-    return guarded(__func__,
-                   [&] { write_row(closed, 0, required(index, "index").solid().is_closed()); });
+    return guarded(__func__, [&] {
+        write_row(closed, 0, required(index, "index").solid().skin()->is_closed);
+    });
 }
 
 GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* points,
@@ -185,7 +179,7 @@ GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* poi
         const Call call(options, option::none, rows.count);
         const Solid& solid = mesh.solid();
         answer_each(rows, call, inside, 0,
-                    [&](const Point& p) { return solid.side_of(p) != Solid::Side::outside; });
+                    [&](const Point& p) { return solid.side_of(p) != Side::outside; });
     });
 }
 
@@ -197,6 +191,6 @@ GtsBBStatus gts_bb_index_winding_number(const GtsBBIndex* index, const GtsBBArra
         const Call call(options, option::none, rows.count);
         const Solid& solid = mesh.solid();
         answer_each(rows, call, winding, not_a_number,
-                    [&](const Point& p) { return solid.winding_number(p); });
+                    [&](const Point& p) { return solid.given().at(p); });
     });
 }

@@ -9,8 +9,7 @@
 namespace gts_bbox {
 
 // A counting sort by the lower end of each edge, and then a small sort by the higher one.
-void for_each_edge(std::span<const Face> faces, std::size_t vertex_count,
-                   FunctionRef<void(std::span<const HalfEdge>)> visit) {
+EdgeTable::EdgeTable(std::span<const Face> faces, std::size_t vertex_count) {
     const auto for_each_use = [&](auto use) {
         for (std::size_t face = 0; face < faces.size(); ++face) {
             spend_in_turn(face);
@@ -27,21 +26,26 @@ void for_each_edge(std::span<const Face> faces, std::size_t vertex_count,
     Buffer<std::uint64_t> entries(places.back());
     for_each_use([&](Vertex low, std::uint64_t entry) { entries[places[low]++] = entry; });
 
-    std::vector<HalfEdge> uses;
-    std::uint64_t* entry = entries.begin();
+    uses_ = Buffer<HalfEdge>(entries.size());
+    starts_.reserve(entries.size() / 2 + 1);
+    std::uint32_t next = 0;
     for (std::size_t low = 0; low < vertex_count; ++low) {
-        std::uint64_t* const end = entries.begin() + places[low];
         spend_in_turn(low);
-        sort_in_steps(std::span(entry, end));
-        while (entry != end) {
-            uses.clear();
-            for (const std::uint64_t high = *entry >> 32; entry != end && *entry >> 32 == high;
-                 ++entry) {
-                uses.push_back(static_cast<HalfEdge>(*entry));
-            }
-            visit(uses);
+        const std::uint32_t end = places[low];
+        if (next == end) continue;
+        sort_in_steps(std::span(&entries[next], end - next));
+        while (next != end) {
+            const std::uint32_t first = next;
+            for (; next != end && entries[next] >> 32 == entries[first] >> 32; ++next)
+                uses_[next] = static_cast<HalfEdge>(entries[next]);
+            starts_.push_back(first);
+            if (next - first <= 2) continue;
+            sort_in_steps(std::span(&uses_[first], next - first), [&](HalfEdge a, HalfEdge b) {
+                return std::pair(apex_of(faces, a), a) < std::pair(apex_of(faces, b), b);
+            });
         }
     }
+    starts_.push_back(next);
 }
 
 }  // namespace gts_bbox

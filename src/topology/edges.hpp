@@ -2,7 +2,9 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
+#include "runtime/work.hpp"
 #include "topology/merge.hpp"
 
 namespace gts_bbox {
@@ -25,9 +27,60 @@ inline Vertex end_of(std::span<const Face> faces, HalfEdge half) {
     return faces[half / 3][(half + 1) % 3];
 }
 
-/// Calls `visit` once for each edge, with its uses in rising order. Faces that repeat a vertex are
-/// left out.
-void for_each_edge(std::span<const Face> faces, std::size_t vertex_count,
-                   FunctionRef<void(std::span<const HalfEdge> uses)> visit);
+/// The corner that is not on the edge.
+inline Vertex apex_of(std::span<const Face> faces, HalfEdge half) {
+    return faces[half / 3][(half + 2) % 3];
+}
+
+/// 1 if it runs from the lower vertex to the higher, and otherwise -1.
+inline int direction_of(std::span<const Face> faces, HalfEdge half) {
+    return start_of(faces, half) < end_of(faces, half) ? 1 : -1;
+}
+
+/// An edge that the faces do not cancel: they leave it `weight` times from `from` to `to`.
+struct BoundaryEdge {
+    Vertex from;
+    Vertex to;
+    int weight;
+    std::uint32_t face;  ///< one that counts
+};
+
+/// Faces that repeat a vertex are left out.
+class EdgeTable {
+public:
+    EdgeTable(std::span<const Face> faces, std::size_t vertex_count);
+
+    /// Calls `visit(uses)` once for each edge. Uses with the same apex are together, in rising
+    /// order.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (std::size_t edge = 0; edge + 1 < starts_.size(); ++edge) {
+            spend_in_turn(edge);
+            visit(std::span<const HalfEdge>(&uses_[starts_[edge]],
+                                            starts_[edge + 1] - starts_[edge]));
+        }
+    }
+
+    /// The boundary, when each face counts `weight_of(face)` times.
+    template <class WeightOf>
+    [[nodiscard]] std::vector<BoundaryEdge> boundary(std::span<const Face> faces,
+                                                     WeightOf weight_of) const {
+        std::vector<BoundaryEdge> edges;
+        for_each([&](std::span<const HalfEdge> uses) {
+            int sum = 0;
+            for (const HalfEdge use : uses) sum += weight_of(use / 3) * direction_of(faces, use);
+            if (sum == 0) return;
+            const HalfEdge use = *std::ranges::find_if(
+                uses, [&](HalfEdge each) { return weight_of(each / 3) != 0; });
+            edges.push_back({start_of(faces, use), end_of(faces, use),
+                             sum * direction_of(faces, use), use / 3});
+        });
+        return edges;
+    }
+
+private:
+    Buffer<HalfEdge> uses_;
+    std::vector<std::uint32_t> starts_;
+};
 
 }  // namespace gts_bbox

@@ -80,21 +80,21 @@ void RefittableBvh::move_to(const Coordinates& vertices, const Box3& bounds,
     fit(bvh_, vertices, slot_vertices_.begin(), bounds_in_use(vertices, bounds), execution);
 }
 
-void RefittableBvh::restore_speed(const Coordinates& vertices, const Execution& execution) {
+bool RefittableBvh::restore_speed(const Coordinates& vertices, const Execution& execution) {
     refine(bvh_);
     best_crowding_ = min(best_crowding_, bvh_.crowding);
-    if (bvh_.crowding <= worst_decay * best_crowding_) return;
-    if (slot_vertices_.size() == 0)
-        return build({bvh_.shape, bvh_.size, vertices}, bvh_.bounds, execution);
+    if (bvh_.crowding <= worst_decay * best_crowding_) return false;
 
     const std::size_t corners = corner_count(bvh_.shape);
-    Buffer<std::uint32_t> indices(bvh_.size * corners);
-    for (std::size_t slot = 0; slot < bvh_.ids.size(); ++slot) {
+    Buffer<std::uint32_t> indices;
+    if (slot_vertices_.size() > 0) indices = Buffer<std::uint32_t>(bvh_.size * corners);
+    for (std::size_t slot = 0; slot * corners < slot_vertices_.size(); ++slot) {
         spend_in_turn(slot);
         std::copy_n(&slot_vertices_[slot * corners], corners,
                     &indices[(bvh_.ids[slot] & ~padding_flag) * corners]);
     }
     build({bvh_.shape, bvh_.size, vertices, indices.begin()}, bvh_.bounds, execution);
+    return true;
 }
 
 }  // namespace gts_bbox

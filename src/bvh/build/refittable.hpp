@@ -24,8 +24,8 @@ public:
     void move_to(const Coordinates& vertices, const Box3& bounds, const Execution& execution);
 
     /// Follows `move_to`, and makes the tree fast again, by building it anew if it has gone bad. If
-    /// it throws, the tree is still right.
-    void restore_speed(const Coordinates& vertices, const Execution& execution);
+    /// it throws, the tree is still right. Returns whether the primitives have new slots.
+    bool restore_speed(const Coordinates& vertices, const Execution& execution);
 
 private:
     [[nodiscard]] Box3 bounds_in_use(const Coordinates& vertices, const Box3& of_all) const;

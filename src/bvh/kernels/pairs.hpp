@@ -51,6 +51,14 @@ private:
         return {0.5 * (bvh.bounds.low + bvh.bounds.high), 0.5 * (bvh.bounds.high - bvh.bounds.low)};
     }
 
+    [[nodiscard]] Child child_at(std::size_t side, Place place) const {
+        const Bvh& bvh = *trees_[side];
+        const Child child = bvh.child_at(place);
+        const bool stands_for_copies =
+            search_.skips_copies && !is_leaf(child) && bvh.nodes[child].kind == NodeKind::repeated;
+        return stands_for_copies ? leaf_flag | bvh.nodes[child].first_packet : child;
+    }
+
     [[nodiscard]] bool is_slender(std::size_t side, Place place) const {
         return place != no_place && parent(side, place).kind == NodeKind::slender;
     }
@@ -63,7 +71,7 @@ private:
     }
 
     void step(const Places& places) {
-        const std::array children{trees_[0]->child_at(places[0]), trees_[1]->child_at(places[1])};
+        const std::array children{child_at(0, places[0]), child_at(1, places[1])};
         if (search_.is_self && trees_[1]->packets_under(children[1]).end <=
                                    trees_[0]->packets_under(children[0]).first) {
             return;

@@ -1,4 +1,5 @@
 // Compiled once for each instruction set. The build hides every symbol here but the table.
+#include "bvh/kernels/boundary_angle.hpp"
 #include "bvh/kernels/fit.hpp"
 #include "bvh/kernels/near.hpp"
 #include "bvh/kernels/overlap.hpp"
@@ -10,6 +11,6 @@ namespace gts_bbox::GTS_BBOX_ISA {
 
 constinit const Kernels table = {fit_nodes,         refit_inner_children, visit_near,
                                  visit_overlapping, visit_along,          visit_pairs,
-                                 total_solid_angle};
+                                 total_solid_angle, boundary_angle};
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

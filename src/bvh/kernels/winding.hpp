@@ -7,15 +7,6 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-template <class T, std::size_t N>
-double sum_of(Lanes<T, N> values, unsigned lanes) {
-    T each[N];
-    values.store(each);
-    double sum = 0;
-    while (lanes != 0) sum += each[pop_lowest(lanes)];
-    return sum;
-}
-
 inline Float8 far_solid_angle(const Moments& moments, const Vec3<Float8>& to_centre,
                               Float8 distance2) {
     const Float8 inverse = Float8(1) / sqrt(distance2);
@@ -34,32 +25,42 @@ inline Float8 far_solid_angle(const Moments& moments, const Vec3<Float8>& to_cen
 }
 
 [[gnu::flatten]] inline double total_solid_angle(const Bvh& bvh, const Moments* moments,
-                                                 const Point& p, float remoteness) {
-    if (bvh.size == 0) return 0;
-    const auto local = vec_cast<Float8>(vec_cast<float>(bvh.frame.to_local_within(p, 0x1p40)));
-    double total = 0;
+                                                 const std::int8_t* weights, const Point& p,
+                                                 float remoteness) {
+    // From so far, the angle is far below rounding, and its terms would overflow.
+    if (bvh.size == 0 || max_norm(bvh.frame.to_local(p)) > 0x1p200) return 0;
+    Float8 far_total(0);
+    Double4 near_total(0);
 
     const auto open = [&](Child index) {
-        const Node& node = bvh.nodes[index];
-        const Vec3<Float8> to_centre = load(node.centre) - local;
-        // The floor keeps the rounding of `local` small beside the distance.
-        const Float8 near2 =
-            max(norm2(load(node.half_size)), Float8(0x1p-30F)) * Float8(square(remoteness));
+        const Moments& own = moments[index];
+        const Point limit{0x1p40, 0x1p40, 0x1p40};
+        const Point local = min(max(own.scale * (p - own.origin), -1.0 * limit), limit);
+        const Vec3<Float8> to_centre = load(own.centre) - vec_cast<Float8>(vec_cast<float>(local));
+        const Float8 near2 = square(Float8::load(own.radius) * Float8(remoteness));
         const Float8 distance2 = norm2(to_centre);
-        const unsigned far = (distance2 > near2).bits() & node.used_lanes;
-        total += sum_of(far_solid_angle(moments[index], to_centre, max(distance2, near2)), far);
-        return ~far;
+        const auto is_far = distance2 > near2;
+        far_total =
+            far_total +
+            select(is_far, far_solid_angle(own, to_centre, max(distance2, near2)), Float8(0));
+        return ~is_far.bits();
     };
     search_in_order(bvh, open, [&](std::size_t packet) {
         const auto to_corner = [&](std::size_t which) {
             return Double4(bvh.frame.scale) *
                    (load_corner<Shape::triangle>(bvh, packet, which) - vec_cast<Double4>(p));
         };
-        total +=
-            sum_of(solid_angle(to_corner(0), to_corner(1), to_corner(2)), used_lanes(bvh, packet));
+        const auto weight = Double4::generate([&](std::size_t lane) {
+            const Slot slot = slot_of(packet, lane);
+            return weights != nullptr ? int{weights[slot]}
+                                      : static_cast<int>(!bvh.is_padding(slot));
+        });
+        const auto atan2 = [](Double4 y, Double4 x) { return rough_atan2(y, x); };
+        near_total =
+            near_total + weight * solid_angle(to_corner(0), to_corner(1), to_corner(2), atan2);
         return true;
     });
-    return total;
+    return sum_of_lanes(far_total)[0] + sum_of_lanes(near_total)[0];
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

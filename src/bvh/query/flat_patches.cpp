@@ -20,7 +20,7 @@ FlatPatches::FlatPatches(const Bvh& bvh, double slack)
     : bvh_(bvh), thickness_(slack / 4), patches_(bvh.ids.size(), none) {
     const Buffer<Face> faces = faces_of(bvh);
     std::vector<HalfEdge> twins(3 * faces.size(), none);
-    for_each_edge(faces, twins.size(), [&](std::span<const HalfEdge> uses) {
+    EdgeTable(faces, twins.size()).for_each([&](std::span<const HalfEdge> uses) {
         if (uses.size() != 2) return;
         twins[uses[0]] = uses[1];
         twins[uses[1]] = uses[0];
@@ -101,7 +101,7 @@ double FlatPatches::greatest_distance(const Triangle& piece, Slot slot) const {
         is_clear = rim_patches_[rims_.ids[rim]] != patch ||
                    !intersects(shadow, Segment{plane.shadow_of(rims_.corner(rim, 0)),
                                                plane.shadow_of(rims_.corner(rim, 1))});
-        return is_clear;
+        return is_clear ? Next::go_on : Next::stop;
     });
     return is_clear ? greatest_move + depth : no_limit;
 }

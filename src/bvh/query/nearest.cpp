@@ -56,14 +56,11 @@ void all_within(const Bvh& bvh, const NearSearch& search, Id skipped,
         const Point nearest = nearest_in_box(p, a, b);
         return {norm(p - nearest), nearest, {}};
     }
-    const auto [distance2, u, v] = bvh.shape == Shape::triangle ? project_on_triangle(p, a, b, c)
-                                                                : project_on_segment(p, a, b);
-    const Point weights{max(1 - u - v, 0.0), u, v};
-
-    // Stepping from the heaviest corner returns a corner, or a shared coordinate, exactly.
-    const Point& base = corners[largest_axis(weights)];
-    const Point step = weights[0] * (a - base) + weights[1] * (b - base) + weights[2] * (c - base);
-    return {sqrt(distance2), base + step, weights};
+    const Projection<double> nearest = bvh.shape == Shape::triangle
+                                           ? project_on_triangle(p, a, b, c)
+                                           : project_on_segment(p, a, b);
+    const Point weights = weights_of(nearest);
+    return {sqrt(nearest.distance2), point_at(corners, weights), weights};
 }
 
 }  // namespace gts_bbox

@@ -16,7 +16,7 @@ void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Id skipped,
         if (bvh.ids[slot] != skipped && (boxes_decide || intersects(bvh.triangle(slot), finite))) {
             found.push_back({0, bvh.ids[slot], 0});
         }
-        return true;
+        return Next::go_on;
     });
     sort_in_steps(std::span(found.begin() + first, found.end()),
                   [](const ListEntry& a, const ListEntry& b) { return a.id < b.id; });

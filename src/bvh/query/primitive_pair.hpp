@@ -1,7 +1,9 @@
 // One primitive against another, of any shapes.
 #pragma once
 
-#include "bvh/kernels.hpp"
+#include "bvh/bvh.hpp"
+#include "geometry/nearest_points.hpp"
+#include "geometry/pose.hpp"
 
 namespace gts_bbox {
 
@@ -9,6 +11,8 @@ namespace gts_bbox {
 struct Placed {
     Shape shape;
     Triangle corners;
+
+    Placed(Shape kind, const Triangle& where) : shape(kind), corners(where) {}
 
     /// A box cannot be moved.
     Placed(const Bvh& bvh, Slot slot, const Pose* pose = nullptr)
@@ -20,5 +24,11 @@ struct Placed {
 
 /// Exact. Touching counts, and boxes are solid.
 bool intersects(const Placed& a, const Placed& b);
+
+/// For two that do not intersect. It is never 0.
+double distance_between(const Placed& a, const Placed& b);
+
+/// If they intersect, both are one point that they have in common.
+NearestPoints nearest_points(const Placed& a, const Placed& b);
 
 }  // namespace gts_bbox

@@ -13,8 +13,9 @@ public:
     /// Calls `visit(leaf)` from right to left, while it returns true. `query` is ordered.
     template <class Visit>
     void visit_overlapping(const Box3& query, Visit visit) const {
-        kernels().visit_overlapping(bvh_, query, OverlapTest::boxes,
-                                    [&](Slot slot) { return visit(leaves_[slot]); });
+        kernels().visit_overlapping(bvh_, query, OverlapTest::boxes, [&](Slot slot) {
+            return visit(leaves_[slot]) ? Next::go_on : Next::stop;
+        });
     }
 
 private:

@@ -20,8 +20,7 @@ public:
 
     [[nodiscard]] const Box3& bounds() const { return bvh_.bounds; }
 
-    /// From so far, a search needs doubles. Without a hint, listing the candidates can then be
-    /// sooner.
+    /// From so far, a search needs doubles. Without a hint, the live walk can then be sooner.
     [[nodiscard]] bool is_far(const Point& p) const {
         return !is_in_range(p) || max_norm(bvh_.frame.to_local(p)) >= Frame::farthest_for_floats;
     }

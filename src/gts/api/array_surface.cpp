@@ -24,8 +24,9 @@ public:
         for (std::size_t i = 0; i < 3 * input.count; ++i) {
             corners[i / 3][i % 3] = merged[input.indices.size() == 0 ? i : input.indices[i]];
         }
-        for_each_edge(corners, vertices_.size(),
-                      [&](std::span<const HalfEdge> uses) { add_edge(corners, uses); });
+        EdgeTable(corners, vertices_.size()).for_each([&](std::span<const HalfEdge> uses) {
+            add_edge(corners, uses);
+        });
 
         // Hashing by row makes the order of the faces, and so each sum, the same in every run.
         faces = g_hash_table_new(

@@ -1,0 +1,120 @@
+#include "bvh/solid/moments.hpp"
+
+#include <bit>
+
+#include "runtime/work.hpp"
+
+namespace gts_bbox {
+namespace {
+
+/// Some triangles. The centre and the box are in the caller's units, and the rest in the frame's.
+struct Cluster {
+    Point centre{};
+    Box3 box = Box3::empty();
+    double radius = 0;
+    double size = 0;  ///< the area, whichever way it faces
+    Point area{};
+    Point diagonal{};  ///< of the spread
+    Point mixed{};
+};
+
+Cluster cluster_of(const Triangle& t, int weight, double scale) {
+    const Point area = weight * 0.5 * cross(scale * (t[1] - t[0]), scale * (t[2] - t[0]));
+    const Point centre = centroid(t);
+    const auto reach2 = [&](std::size_t i) { return norm2(scale * (t[i] - centre)); };
+    return {centre, bounds_of(t), sqrt(max(max(reach2(0), reach2(1)), reach2(2))), norm(area),
+            area};
+}
+
+/// About their centre of area, where the first neglected terms are least.
+Cluster merged(std::span<const Cluster> parts, double scale) {
+    Cluster whole;
+    Point shift{};
+    for (const Cluster& part : parts) {
+        whole.box.widen(part.box);
+        whole.size += part.size;
+        shift = shift + part.size * (part.centre - parts[0].centre);
+    }
+    whole.centre = parts[0].centre + 1 / max(whole.size, 0x1p-500) * shift;
+    for (const Cluster& part : parts) {
+        const Point offset = scale * (part.centre - whole.centre);
+        const double by_box =
+            norm(scale * max(part.box.high - whole.centre, whole.centre - part.box.low));
+        whole.radius = max(whole.radius, min(norm(offset) + part.radius, by_box));
+        for (std::size_t k = 0; k < 3; ++k) {
+            const std::size_t i = (k + 1) % 3;
+            const std::size_t j = (k + 2) % 3;
+            whole.area[k] += part.area[k];
+            whole.diagonal[k] += part.diagonal[k] + part.area[k] * offset[k];
+            whole.mixed[k] +=
+                part.mixed[k] + 0.5 * (part.area[i] * offset[j] + part.area[j] * offset[i]);
+        }
+    }
+    return whole;
+}
+
+class Gatherer {
+public:
+    Gatherer(const Bvh& bvh, const std::int8_t* weights, Buffer<Moments>& moments)
+        : bvh_(bvh), weights_(weights), moments_(moments) {}
+
+    /// Fills in the moments of all nodes under `child`.
+    Cluster gather(Child child) {
+        if (is_leaf(child)) return gather_packet(packet_of(child));
+        spend(32);
+        const Node& node = bvh_.nodes[child];
+        std::vector<Cluster> parts(std::popcount(node.used_lanes));
+        for (std::size_t lane = 0; lane < parts.size(); ++lane)
+            parts[lane] = gather(node.children[lane]);
+        const Cluster whole = merged(parts, bvh_.frame.scale);
+        store(parts, whole, moments_[child]);
+        return whole;
+    }
+
+private:
+    [[nodiscard]] Cluster gather_packet(std::size_t packet) const {
+        std::array<Cluster, packet_width> parts;
+        for (unsigned lane = 0; lane < packet_width; ++lane) {
+            const Slot slot = slot_of(packet, lane);
+            const int weight =
+                weights_ != nullptr ? weights_[slot] : static_cast<int>(!bvh_.is_padding(slot));
+            parts[lane] = cluster_of(bvh_.triangle(slot), weight, bvh_.frame.scale);
+        }
+        return merged(parts, bvh_.frame.scale);
+    }
+
+    /// In the node's own units, so that floats serve at any scale.
+    void store(std::span<const Cluster> parts, const Cluster& whole, Moments& own) const {
+        const double zoom = 1 / max(whole.radius, 0x1p-200);
+        own = {};
+        own.origin = whole.centre;
+        own.scale = zoom * bvh_.frame.scale;
+        // The floor keeps the rounding of a query small beside its distance.
+        std::ranges::fill(own.radius, 0x1p-12F);
+        for (std::size_t lane = 0; lane < parts.size(); ++lane) {
+            const Cluster& part = parts[lane];
+            own.radius[lane] = max(own.radius[lane], static_cast<float>(zoom * part.radius));
+            for (std::size_t k = 0; k < 3; ++k) {
+                own.centre[k][lane] =
+                    static_cast<float>(own.scale * (part.centre[k] - own.origin[k]));
+                own.area[k][lane] = static_cast<float>(zoom * zoom * part.area[k]);
+                own.spread[k][lane] = static_cast<float>(zoom * zoom * zoom * part.diagonal[k]);
+                own.spread[3 + k][lane] = static_cast<float>(zoom * zoom * zoom * part.mixed[k]);
+            }
+        }
+    }
+
+    const Bvh& bvh_;
+    const std::int8_t* weights_;
+    Buffer<Moments>& moments_;
+};
+
+}  // namespace
+
+Buffer<Moments> moments_of(const Bvh& bvh, const std::int8_t* weights) {
+    Buffer<Moments> moments(bvh.nodes.size());
+    if (bvh.size > 0) Gatherer(bvh, weights, moments).gather(bvh.root());
+    return moments;
+}
+
+}  // namespace gts_bbox
