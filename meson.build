@@ -15,7 +15,7 @@ subdir('src')
 if get_option('python')
   subdir('src/python')
 else
-  install_headers('include/gts-bbox/index.h', subdir: 'gts-bbox')
+  install_headers('include/gts-bbox/index.h', 'include/gts-bbox/index.hpp', subdir: 'gts-bbox')
   if glib.found()
     install_headers('include/gts-bbox.h')
     install_headers('include/gts-bbox/layouts.h', subdir: 'gts-bbox')

@@ -151,22 +151,24 @@ foreach isa, isa_args : instruction_sets
 endforeach
 internal_lib = static_library('internal', sources, kernel_objects, cpp_args: library_args, kwargs: common)
 
-# Boxes point into our code through their class, so the library must never be unloaded.
-shared = {
-  'link_whole': internal_lib,
-  'dependencies': library_deps,
-  'link_language': 'cpp',
-  'link_args': [
-    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-    '-Wl,-Bsymbolic-functions',
-    # Callbacks are known by address, which must be the one that a non-PIE program sees.
-    '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance',
-    '-Wl,-z,nodelete',
-  ],
-  'link_depends': files('exports.map'),
-}
 if not get_option('python')
-  shared_lib = shared_library('gts-bbox', version: meson.project_version(), install: true, kwargs: shared)
+  shared_lib = shared_library(
+    'gts-bbox',
+    link_whole: internal_lib,
+    dependencies: library_deps,
+    link_language: 'cpp',
+    link_args: [
+      '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+      '-Wl,-Bsymbolic-functions',
+      # Callbacks are known by address, which must be the one that a non-PIE program sees.
+      '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance',
+      # Boxes point into our code through their class, so the library must never be unloaded.
+      '-Wl,-z,nodelete',
+    ],
+    link_depends: files('exports.map'),
+    version: meson.project_version(),
+    install: true,
+  )
   # One member, so that a program gets all of the module from here and none from libgts.a.
   whole = custom_target(
     input: custom_target(input: internal_lib, output: 'merged.o', command: merge),

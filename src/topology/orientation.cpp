@@ -43,9 +43,13 @@ std::vector<bool> find_walls(const Patches& mesh) {
     for (std::uint32_t junction = 0; junction < mesh.junction_count; ++junction) {
         const Meetings here = meetings_with(mesh.meetings, &Meeting::junction, junction);
         if (here.size() < 3) continue;
-        std::array<Meeting, 2> fewest{};
-        std::ranges::partial_sort_copy(here, fewest, {}, copies, copies);
-        mark_from(here, std::uint64_t{copies(fewest[0])} + copies(fewest[1]));
+        std::uint64_t fewest = UINT32_MAX;
+        std::uint64_t next_fewest = UINT32_MAX;
+        for (const Meeting& meeting : here) {
+            next_fewest = std::clamp<std::uint64_t>(copies(meeting), fewest, next_fewest);
+            fewest = std::min<std::uint64_t>(fewest, copies(meeting));
+        }
+        mark_from(here, fewest + next_fewest);
     }
     const std::vector<Meeting> by_patch = sorted_by_patch(mesh.meetings);
     while (!pending.empty()) {

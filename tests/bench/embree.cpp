@@ -1,5 +1,5 @@
-// Embree with its best tree, one ray or point at a time. Its point query leaves the distance to
-// the caller, so it gets our double kernel.
+// Embree with its best tree, one ray or point at a time, and in streams. Its point query leaves the
+// distance to the caller, so it gets our double kernel.
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
 #else
@@ -37,20 +37,50 @@ SceneHandle build(const Mesh& mesh) {
     return scene;
 }
 
-double first_hit(RTCScene scene, const Vec3<float>& origin, const Vec3<float>& direction) {
+RTCRayHit query_for(const RaySet& rays, std::size_t i) {
+    const auto origin = vec_cast<float>(rays.origins[i]);
+    const auto direction = vec_cast<float>(rays.directions[i]);
     RTCRayHit query{};
     query.ray = {origin[0], origin[1], origin[2], 0, direction[0], direction[1], direction[2], 0,
                  INFINITY,  ~0U,       0,         0};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    return query;
+}
+
+double answer_in(const RTCRayHit& query, bool is_first) {
+    if (!is_first) return query.ray.tfar < 0 ? 1 : 0;
+    return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? 0 : query.ray.tfar;
+}
+
+double trace(RTCScene scene, RTCRayHit query, bool is_first) {
 #if RTC_VERSION_MAJOR >= 4
-    rtcIntersect1(scene, &query);
+    is_first ? rtcIntersect1(scene, &query) : rtcOccluded1(scene, &query.ray);
 #else
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    rtcIntersect1(scene, &context, &query);
+    is_first ? rtcIntersect1(scene, &context, &query) : rtcOccluded1(scene, &context, &query.ray);
 #endif
-    return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? 0 : query.ray.tfar;
+    return answer_in(query, is_first);
 }
+
+#if RTC_VERSION_MAJOR < 4
+double trace_streams(RTCScene scene, const RaySet& rays, bool is_first) {
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    std::array<RTCRayHit, 256> stream;
+    double sum = 0;
+    for (std::size_t first = 0; first < rays.origins.size(); first += stream.size()) {
+        const auto size =
+            static_cast<unsigned>(std::min(stream.size(), rays.origins.size() - first));
+        for (unsigned i = 0; i < size; ++i) stream[i] = query_for(rays, first + i);
+        is_first ? rtcIntersect1M(scene, &context, stream.data(), size, sizeof(RTCRayHit))
+                 : rtcOccluded1M(scene, &context, &stream[0].ray, size, sizeof(RTCRayHit));
+        for (unsigned i = 0; i < size; ++i) sum += answer_in(stream[i], is_first);
+    }
+    return sum;
+}
+#endif
 
 double closest(RTCScene scene, const Mesh& mesh, const Point& p) {
     struct Search {
@@ -79,8 +109,8 @@ double closest(RTCScene scene, const Mesh& mesh, const Point& p) {
 
 void enter_embree(const Scene& scene) {
     const auto embree = on_demand([&] { return build(scene.mesh); });
-    const auto per_point = [&](const char* workload, double tolerance, auto query) {
-        const std::size_t count = scene.volume.size();
+    const auto per_point = [&](const std::string& workload, std::size_t count, double tolerance,
+                               auto query) {
         enter(workload, "embree", count, tolerance, [=](Stopwatch& watch) {
             RTCScene built = &embree();
             return watch.time([&] {
@@ -90,14 +120,27 @@ void enter_embree(const Scene& scene) {
             });
         });
     };
-    per_point("first_hit", 1e-3, [&](RTCScene built, std::size_t i) {
-        return first_hit(built, vec_cast<float>(scene.volume[i]),
-                         vec_cast<float>(scene.directions[i]));
-    });
-    per_point("closest_volume", 1e-9, [&](RTCScene built, std::size_t i) {
+    for (const RaySet& rays : scene.rays) {
+        for (const bool is_first : {false, true}) {
+            const std::string workload = (is_first ? "first_hit_" : "any_hit_") + rays.name;
+            per_point(workload, rays.origins.size(), 1e-3,
+                      [=, &rays](RTCScene built, std::size_t i) {
+                          return trace(built, query_for(rays, i), is_first);
+                      });
+#if RTC_VERSION_MAJOR < 4
+            if (rays.name == "random") continue;
+            enter(workload, "embree_streams", rays.origins.size(), 1e-3,
+                  [=, &rays](Stopwatch& watch) {
+                      RTCScene built = &embree();
+                      return watch.time([&] { return trace_streams(built, rays, is_first); });
+                  });
+#endif
+        }
+    }
+    per_point("closest_volume", scene.volume.size(), 1e-9, [&](RTCScene built, std::size_t i) {
         return closest(built, scene.mesh, scene.volume[i]);
     });
-    per_point("closest_near", 1e-9, [&](RTCScene built, std::size_t i) {
+    per_point("closest_near", scene.near.size(), 1e-9, [&](RTCScene built, std::size_t i) {
         return closest(built, scene.mesh, scene.near[i]);
     });
 }

@@ -4,8 +4,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "bench/workloads.hpp"
-#include "support/index.hpp"
+#include "bench/contenders.hpp"
 #include "support/libraries.hpp"
 
 namespace gts_bbox::bench {
@@ -51,9 +50,10 @@ void report_index(const char* shape, const Mesh& mesh) {
     const auto faces = static_cast<double>(mesh.faces.size());
     Stopwatch build;
     Stopwatch refit;
-    const Index index = build.time([&] { return Index(mesh); });
-    check(refit.time([&] { return gts_bb_index_refit(index, Rows(mesh.vertices), nullptr); }));
-    check(gts_bb_index_is_closed(index, nullptr));  // which adds the winding-number moments
+    const Index index = build.time([&] { return Index(mesh, on_threads(1)); });
+    const gts_bb::Options options = on_threads(1);
+    check(refit.time([&] { return gts_bb_index_refit(index, Rows(mesh.vertices), &options); }));
+    check(gts_bb_index_is_closed(index, nullptr));  // which works out the solid
     std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f |\n", shape, faces,
                 1e9 * build.seconds / faces, 1e9 * refit.seconds / faces,
                 static_cast<double>(gts_bb_index_bytes(index)) / faces, peak_bytes() / faces);
@@ -94,6 +94,11 @@ void report_all() {
         const Mesh half = three_blobs(9);
         report_index("a closed mesh", joined(half, moved(half, {0, 0, 3})));
     });
+    in_own_process([] {
+        report_index("a closed mesh, and a cube at 1e6",
+                     joined(three_blobs(8), moved(cube(), {1e6, 0, 0})));
+    });
+    in_own_process([] { report_index("a turned pipe", turned(pipe(250'000, 50))); });
     const std::array<std::pair<const char*, Pattern>, 4> patterns{{
         {"identical triangles",
          [](double, double) {
@@ -114,7 +119,7 @@ void report_all() {
          }},
     }};
     for (const auto& pattern : patterns) {
-        for (const std::size_t count : {100'000, 1'000'000, 10'000'000}) {
+        for (const std::size_t count : {100'000, 10'000'000}) {
             in_own_process([&] { report_index(pattern.first, soup(pattern.second, count)); });
         }
     }

@@ -1,10 +1,7 @@
 // The index API, with whole batches in random order.
-#include "support/index.hpp"
-
 #include <future>
-#include <numeric>
 
-#include "bench/workloads.hpp"
+#include "bench/contenders.hpp"
 
 namespace gts_bbox::bench {
 
@@ -34,65 +31,120 @@ void enter_control(std::size_t count) {
     }
 }
 
+void enter_builds(const Contender& contender, const Mesh& mesh) {
+    enter("index_build", contender.name, mesh.faces.size(), 0, [=, &mesh](Stopwatch& watch) {
+        GtsBBIndex* made = nullptr;
+        check(watch.time([&] {
+            return GTS_BBOX_FUNCTION(contender, new_triangles)(
+                Rows(mesh.vertices), Rows(mesh.faces), &contender.options, &made);
+        }));
+        GTS_BBOX_FUNCTION(contender, free)(made);
+        return static_cast<double>(mesh.faces.size());
+    });
+    enter("index_build", contender.name + "_refit", mesh.faces.size(), 0,
+          [=, &mesh](Stopwatch& watch) {
+              GtsBBIndex* built = &contender.index();
+              check(watch.time([&] {
+                  return GTS_BBOX_FUNCTION(contender, refit)(built, Rows(mesh.vertices),
+                                                             &contender.options);
+              }));
+              check(GTS_BBOX_FUNCTION(contender, is_closed)(built, nullptr));
+              return static_cast<double>(mesh.faces.size());
+          });
+}
+
+void enter_point_queries(const Contender& contender, const Scene& scene) {
+    for (const Points* points : {&scene.volume, &scene.near}) {
+        const auto others = std::make_shared<std::pair<std::vector<std::int64_t>, Points>>(
+            points->size(), points->size());
+        contender.enter(points == &scene.volume ? "closest_volume" : "closest_near", points->size(),
+                        1e-9, [=](auto index, auto options, double* distances) {
+                            return GTS_BBOX_FUNCTION(contender, closest)(
+                                index, Rows(*points), inf, options, distances, others->first.data(),
+                                others->second[0].data(), nullptr);
+                        });
+    }
+    contender.enter<std::uint8_t>("inside", scene.volume.size(), 0,
+                                  [=, &scene](auto index, auto options, auto inside) {
+                                      return GTS_BBOX_FUNCTION(contender, contains)(
+                                          index, Rows(scene.volume), options, inside);
+                                  });
+}
+
+void enter_nearest(const Scene& scene) {
+    const auto cloud = on_demand([&] { return new Index(Index::of_points(scene.cloud)); });
+    const Contender contender{"index", on_threads(1), nullptr,
+                              [=]() -> GtsBBIndex& { return *cloud().get(); }};
+    for (const std::size_t k : {1, 8, 32}) {
+        const auto ids = std::make_shared<std::vector<std::int64_t>>(k * scene.near.size());
+        contender.enter(
+            "nearest_" + std::to_string(k), scene.near.size(), 1e-9,
+            [=, &scene](auto index, auto options, double* distances) {
+                return gts_bb_index_nearest(index, Rows(scene.near), k, inf, options, distances,
+                                            ids->data());
+            },
+            k);
+    }
+}
+
+/// With a fifth of the faces gone, which makes the boundary long.
+void enter_winding(const Scene& scene) {
+    static Mesh sieve = scene.mesh;
+    std::erase_if(sieve.faces, [turn = 0](const Face&) mutable { return ++turn % 5 == 0; });
+    static const Points points(scene.near.begin(), scene.near.begin() + 20000);
+    for (const Contender& contender : contenders(sieve)) {
+        contender.enter("winding_with_holes", points.size(), 0.01,
+                        [=](auto index, auto options, double* winding) {
+                            return GTS_BBOX_FUNCTION(contender, winding_number)(index, Rows(points),
+                                                                                options, winding);
+                        });
+    }
+}
+
+/// What the first inside test adds to a build.
+void enter_preparation(const Mesh& mesh) {
+    enter("index_build", "solid", mesh.faces.size(), 0, [&](Stopwatch& watch) {
+        const Index index(mesh);
+        return watch.time([&] { return index.is_closed(); }) ? static_cast<double>(index.size())
+                                                             : 0;
+    });
+}
+
+/// On an index of one triangle, a call costs little more than its fixed part.
+void enter_fixed_cost(const Scene& scene) {
+    static const Mesh triangle{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}};
+    for (const Contender& contender : contenders(triangle)) {
+        if (contender.options.threads > 1) continue;
+        for (const bool is_batch : {false, true}) {
+            Contender named = contender;
+            named.name += is_batch ? "_batch" : "";
+            named.enter("one_triangle", scene.volume.size(), 0,
+                        [=, &scene](auto index, auto, double* distances) {
+                            auto* const closest = GTS_BBOX_FUNCTION(contender, closest);
+                            const std::size_t size = is_batch ? 100 : 1;
+                            for (std::size_t i = 0; i < scene.volume.size(); i += size) {
+                                const GtsBBArray rows{&scene.volume[i], size, 0, GTS_BB_DOUBLE};
+                                closest(index, &rows, inf, nullptr, distances + i, nullptr, nullptr,
+                                        nullptr);
+                            }
+                            return GTS_BB_OK;
+                        });
+        }
+    }
+}
+
 }  // namespace
 
 void enter_index(const Scene& scene) {
-    const auto index = on_demand([&] { return std::make_unique<Index>(scene.mesh); });
-    const std::size_t faces = scene.mesh.faces.size();
-    const std::size_t count = scene.volume.size();
-
-    enter("index_build", "refit", faces, 0, [&, index](Stopwatch& watch) {
-        const Index& built = index();
-        GtsBBOptions options = GTS_BB_OPTIONS_INIT;
-        options.threads = 1;
-        check(watch.time(
-            [&] { return gts_bb_index_refit(built, Rows(scene.mesh.vertices), &options); }));
-        return static_cast<double>(gts_bb_index_count(built));
-    });
-
-    enter_control(count);
-    for (const std::uint32_t threads : {1, 2}) {
-        const std::string name = threads == 1 ? "index" : "index_2_threads";
-        GtsBBOptions options = GTS_BB_OPTIONS_INIT;
-        options.threads = threads;
-        enter("index_build", name, faces, 0, [=, &scene](Stopwatch& watch) {
-            return static_cast<double>(
-                gts_bb_index_count(watch.time([&] { return Index(scene.mesh, options); })));
-        });
-        for (const std::vector<Point>* points : {&scene.volume, &scene.near}) {
-            const char* workload = points == &scene.volume ? "closest_volume" : "closest_near";
-            enter(workload, name, count, 1e-9, [=](Stopwatch& watch) {
-                const Index& built = index();
-                Answers out(count);
-                check(watch.time([&] {
-                    return gts_bb_index_closest(built, Rows(*points), inf, &options,
-                                                out.values.data(), out.ids.data(), flat(out.points),
-                                                nullptr);
-                }));
-                return std::accumulate(out.values.begin(), out.values.end(), 0.0);
-            });
-        }
-        enter("first_hit", name, count, 1e-3, [=, &scene](Stopwatch& watch) {
-            const Index& built = index();
-            const GtsBBRays rays = gts_bb_rays(Rows(scene.volume), Rows(scene.directions));
-            Answers out(count);
-            check(watch.time([&] {
-                return gts_bb_index_first_hit(built, &rays, &options, out.values.data(),
-                                              out.ids.data(), nullptr);
-            }));
-            return std::accumulate(out.values.begin(), out.values.end(), 0.0,
-                                   [](double sum, double t) { return sum + (t < inf ? t : 0); });
-        });
-        enter("inside", name, count, 0, [=, &scene](Stopwatch& watch) {
-            const Index& built = index();
-            if (!built.is_closed()) throw std::runtime_error("the mesh is not closed");
-            std::vector<std::uint8_t> inside(count);
-            check(watch.time([&] {
-                return gts_bb_index_contains(built, Rows(scene.volume), &options, inside.data());
-            }));
-            return std::accumulate(inside.begin(), inside.end(), 0.0);
-        });
+    for (const Contender& contender : contenders(scene.mesh)) {
+        enter_builds(contender, scene.mesh);
+        enter_point_queries(contender, scene);
     }
+    enter_control(scene.volume.size());
+    enter_nearest(scene);
+    enter_winding(scene);
+    enter_preparation(scene.mesh);
+    enter_fixed_cost(scene);
 }
 
 }  // namespace gts_bbox::bench

@@ -15,8 +15,6 @@
 namespace gts_bbox::bench {
 namespace {
 
-constexpr std::size_t batch_size = 100'000;
-
 bool all_agree = true;
 
 struct Entry {
@@ -66,21 +64,6 @@ void write_gts(const Mesh& mesh, const char* path) {
 
 }  // namespace
 
-Scene::Scene(Mesh source) : mesh(std::move(source)) {
-    const Box3 bounds = mesh.bounds();
-    const Point size = bounds.high - bounds.low;
-    const Box3 grown{bounds.low - 0.1 * size, bounds.high + 0.1 * size};
-    diagonal = norm(size);
-    shifted = test::moved(mesh, (diagonal / 200 / std::sqrt(3.0)) * Point{1, 1, 1});
-    test::Random random(1);
-    for (std::size_t i = 0; i < batch_size; ++i) {
-        volume.push_back(random.in(grown));
-        directions.push_back(random.in(grown)-volume.back());
-        const Point& vertex = mesh.vertices[random.below(mesh.vertices.size())];
-        near.push_back(vertex + random.in_cube(0.01 * diagonal));
-    }
-}
-
 void enter(const std::string& workload, const std::string& contender, std::size_t items,
            double tolerance, const std::function<double(Stopwatch&)>& work) {
     static std::map<std::string, double> first_digests;
@@ -118,9 +101,22 @@ int main(int argc, char** argv) {
     }
     enter_classic(scene);
     enter_index(scene);
+    enter_rays(scene);
+    enter_collisions(scene);
+    enter_grids(scene);
     enter_cliffs(scene);
+#ifdef HAVE_FCL
+    enter_fcl(scene);
+#endif
+#ifdef HAVE_NANOFLANN
+    enter_nanoflann(scene);
+#endif
+#ifdef HAVE_OPENVDB
+    enter_openvdb(scene);
+#endif
 #ifdef HAVE_CGAL
     enter_cgal(scene);
+    enter_cgal_pairs(scene);
 #endif
 #ifdef HAVE_EMBREE
     enter_embree(scene);

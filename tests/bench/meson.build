@@ -5,18 +5,27 @@ embree = cpp.find_library('embree4', required: false)
 if not embree.found()
   embree = cpp.find_library('embree3', required: false)
 endif
-foreach peer : [
-  ['cgal', cpp.has_header('CGAL/AABB_tree.h'), cpp.find_library('gmp', required: false)],
-  ['embree', embree.found(), embree],
-]
-  if peer[1]
-    peer_args += '-DHAVE_' + peer[0].to_upper()
+numbers = [cpp.find_library('gmp', required: false), cpp.find_library('mpfr', required: false)]
+fcl = dependency('fcl', required: false, include_type: 'system')
+openvdb = [cpp.find_library('openvdb', required: false), dependency('tbb', required: false)]
+native = ['-march=native']
+# Eigen's alignment, which must be that of FCL's binary, depends on the instructions.
+foreach name, peer : {
+  'cgal': [cpp.has_header('CGAL/AABB_tree.h'), numbers, native + '-ffp-contract=off', ['cgal_pairs.cpp']],
+  'embree': [embree.found(), embree, native, []],
+  'fcl': [fcl.found(), fcl, [], []],
+  'nanoflann': [cpp.has_header('nanoflann.hpp'), [], native, []],
+  'openvdb': [openvdb[0].found(), openvdb, native, []],
+}
+  if peer[0]
+    peer_args += '-DHAVE_' + name.to_upper()
     peer_libraries += static_library(
-      peer[0],
-      peer[0] + '.cpp',
-      cpp_args: ['-march=native', '-DNDEBUG'],
+      name,
+      name + '.cpp',
+      peer[3],
+      cpp_args: peer[2] + '-DNDEBUG',
       include_directories: test_include,
-      dependencies: peer[2],
+      dependencies: peer[1],
     )
   endif
 endforeach
@@ -26,8 +35,12 @@ executable(
   '../support/cliffs.cpp',
   'classic.cpp',
   'cliffs.cpp',
+  'collisions.cpp',
+  'grids.cpp',
   'index.cpp',
   'main.cpp',
+  'rays.cpp',
+  'scene.cpp',
   cpp_args: peer_args,
   dependencies: [dependency('benchmark'), two_libraries],
   link_with: [peer_libraries, internal_lib],

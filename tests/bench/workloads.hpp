@@ -12,15 +12,35 @@ namespace gts_bbox::bench {
 
 using test::Mesh;
 
+using Points = std::vector<Point>;
+
+struct RaySet {
+    std::string name;
+    Points origins;
+    Points directions;
+};
+
+struct PoseSet {
+    std::string name;
+    std::vector<Pose> poses;
+};
+
 struct Scene {
     explicit Scene(Mesh source);
 
     Mesh mesh;
     Mesh shifted;  ///< by 1/200 of the diagonal
     double diagonal;
-    std::vector<Point> volume;      ///< uniform in the mesh's box grown by 10% a side
-    std::vector<Point> near;        ///< vertices moved by up to 1% of the diagonal on each axis
-    std::vector<Point> directions;  ///< from each volume point to another
+    Points volume;                 ///< uniform in the mesh's box grown by 10% a side
+    Points near;                   ///< vertices moved by up to 1% of the diagonal on each axis
+    std::array<RaySet, 3> rays;    ///< random, from a camera, and parallel
+    Points cloud;                  ///< a million points on the surface
+    std::vector<Box3> boxes;       ///< 200,000, with about one overlap each
+    std::array<PoseSet, 3> poses;  ///< of the mesh against itself: far, near and colliding
+    double cell_size;              ///< of a grid around the mesh
+    Point grid_origin;
+    static constexpr std::size_t grid_side = 128;
+    static constexpr int band_cells = 3;
 };
 
 /// Adds up the time spent in `time`.
@@ -55,6 +75,13 @@ auto on_demand(Make make) {
 void enter_classic(const Scene& scene);
 void enter_index(const Scene& scene);
 void enter_cliffs(const Scene& scene);
+void enter_rays(const Scene& scene);
+void enter_collisions(const Scene& scene);
+void enter_grids(const Scene& scene);
+void enter_fcl(const Scene& scene);
+void enter_nanoflann(const Scene& scene);
+void enter_openvdb(const Scene& scene);
+void enter_cgal_pairs(const Scene& scene);
 void enter_cgal(const Scene& scene);
 void enter_embree(const Scene& scene);
 

@@ -62,6 +62,8 @@ def test_the_archive_is_one_member_with_only_the_public_names():
     assert set(symbols.split()) == EXPORTS
 
 
+@pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="the CPU has no AVX2")
 def test_each_instruction_set_gives_the_same_results():
-    digest = BUILD / "tests/digest"
-    assert run(digest).stdout == run(digest, env={"GTS_BBOX_ISA": "baseline"}).stdout != ""
+    best, baseline = (run(BUILD / "tests/digest", env={"GTS_BBOX_ISA": x}) for x in ("", "baseline"))
+    assert (best.stderr, baseline.stderr) == ("avx2\n", "baseline\n")
+    assert best.stdout == baseline.stdout != ""

@@ -5,11 +5,21 @@ import shutil
 import sys
 from pathlib import Path
 
-from outside import EXAMPLES, INDEX_EXAMPLE_OUTPUT, PREFIX, compile_c, needs, pkg_config, run
+import pytest
+from outside import (
+    EXAMPLES, INDEX_EXAMPLE_OUTPUT, PREFIX, STRICT, compile_c, needs, pkg_config, run,
+)
 
 
 def test_c_index():
     assert run(compile_c(EXAMPLES / "index.c", "gts-bbox")).stdout == INDEX_EXAMPLE_OUTPUT
+
+
+@pytest.mark.parametrize("standard", ["c++17", "c++20"])
+def test_cpp_index(standard):
+    run("c++", f"-std={standard}", *STRICT, "-Wconversion", "-Wshadow", EXAMPLES / "index.cpp",
+        *pkg_config("--cflags", "--libs", "gts-bbox"))
+    assert run("./a.out").stdout == INDEX_EXAMPLE_OUTPUT
 
 
 def test_c_classic_without_libgts():

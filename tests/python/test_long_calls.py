@@ -1,6 +1,9 @@
 """Progress, Ctrl-C, the GIL and memory."""
 
+import contextlib
 import io
+import pickle
+import resource
 import signal
 import sys
 import threading
@@ -12,11 +15,29 @@ from outside import run
 from gts_bbox import Index
 
 
+RANDOM = np.random.default_rng(1)
+
+
 @pytest.fixture
 def endless_query():
-    """Every point ties with every triangle, so this would take hours."""
-    index = Index.from_triangles(np.eye(3), np.tile([0, 1, 2], (100_000, 1)))
+    """Every point nearly ties with every primitive, so this would take hours."""
+    sphere = RANDOM.normal(size=(100_000, 3))
+    index = Index.from_points(sphere / np.linalg.norm(sphere, axis=1, keepdims=True))
     return index, lambda **keywords: index.closest(np.zeros((5_000_000, 3)), **keywords)
+
+
+@contextlib.contextmanager
+def ctrl_c(after):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGPROF, interrupt)
+    try:
+        signal.setitimer(signal.ITIMER_PROF, after)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
 
 
 @pytest.mark.parametrize("rows", [10, 500_000])
@@ -38,11 +59,11 @@ def test_python_runs_during_a_query_and_may_stop_it(endless_query):
     def interfere(step):
         assert 0 < step < 5_000_000
         assert threading.current_thread() is threading.main_thread()
-        index.refit(np.eye(3))
+        index.refit(np.ones((100_000, 3)))
 
     with pytest.raises(RuntimeError, match="while it is being queried"):
         query(progress=interfere)
-    index.refit(2 * np.eye(3))
+    index.refit(np.full((100_000, 3), 2))
     assert index.bounds.max() == 2
 
 
@@ -53,7 +74,75 @@ def test_ctrl_c(endless_query):
     with pytest.raises(KeyboardInterrupt):
         query()
     signal.signal(signal.SIGINT, previous)
-    assert index.closest([1, 0, 0]).distance == 0
+    assert index.closest([0, 0, 0]).distance == pytest.approx(1)
+
+
+TWO_CTRL_CS = """
+import os, signal, threading
+import numpy as np
+from gts_bbox import Index
+
+def compare():
+    soup = np.random.default_rng(1).random((2, 30_000, 3, 3))
+    return Index.from_triangles(soup[0]).pairs(Index.from_triangles(soup[1]), exact=True)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+for delay in 1, 1.001:
+    threading.Timer(delay, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    try:
+        compare()
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+def test_two_ctrl_cs_while_the_other_index_is_a_temporary():
+    assert run(sys.executable, "-c", TWO_CTRL_CS).stdout == "interrupted\n"
+
+
+def test_ctrl_c_stops_a_build():
+    points, built = RANDOM.random((3_000_000, 3)), []
+    with pytest.raises(KeyboardInterrupt), ctrl_c(0.1):
+        built.append(Index.from_points(points))
+    assert not built
+
+
+@pytest.mark.parametrize("delay", [0.001, 0.01, 0.05])
+def test_after_ctrl_c_in_a_refit_the_pickle_is_the_index(delay):
+    points = RANDOM.random((500_000, 3))
+    index = Index.from_points(points)
+    with pytest.raises(KeyboardInterrupt), ctrl_c(delay):
+        for shift in range(1, 10**6):
+            index.refit(points[::(-1) ** shift] + shift)
+    assert (pickle.loads(pickle.dumps(index)).bounds == index.bounds).all()
+
+
+def test_lists_of_many_lengths_are_freed_and_outlive_their_index():
+    index = Index.from_points([[x, 0, 0] for x in range(6000)])
+    kept = index.within([0, 0, 0], 2).index
+
+    def resident_after(radii):
+        for radius in radii:
+            index.within([0, 0, 0], radius)
+        return int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize()
+
+    before = resident_after(range(5000, 6000))
+    assert resident_after(range(5000)) - before < 2**22
+    index = None
+    assert list(kept) == [0, 1, 2]
+
+
+def test_python_may_exit_under_a_daemon_thread_that_queries():
+    script = """import threading, time, numpy as np, gts_bbox
+sphere = np.random.default_rng(1).normal(size=(100_000, 3))
+index = gts_bbox.Index.from_points(sphere / np.linalg.norm(sphere, axis=1, keepdims=True))
+threading.Thread(target=index.closest, args=[np.zeros((10**6, 3))], daemon=True).start()
+time.sleep(0.2)
+print("done")"""
+    assert run(sys.executable, "-c", script).stdout == "done\n"
 
 
 CAPPED = """

@@ -4,6 +4,7 @@ import copy
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -42,6 +43,21 @@ def test_version_1_still_loads():
     }
 
 
+def test_version_2_still_loads():
+    """A cube that was welded, and then refitted so that its seams would no longer weld."""
+    index = pickle.loads((Path(__file__).parent / "version-2.pickle").read_bytes())
+    assert index.is_closed and index.bounds.max() == pytest.approx(1e6)
+
+
+def test_a_weld_survives_a_refit_and_a_pickle(vertices, faces):
+    soup = vertices[faces] + np.random.default_rng(1).uniform(0, 1e-10, (12, 3, 3))
+    index = Index.from_triangles(soup, weld=1e-9)
+    index.refit(1e6 * soup)
+    twin = pickle.loads(pickle.dumps(index))
+    assert twin.is_closed
+    assert_array_equal(twin.closest(POINTS).point, index.closest(POINTS).point)
+
+
 def test_a_later_version_is_refused(cube):
-    with pytest.raises(ValueError, match="format 2; upgrade"):
-        Index.__new__(Index).__setstate__({**cube.__getstate__(), "version": 2})
+    with pytest.raises(ValueError, match="format 3; upgrade"):
+        Index.__new__(Index).__setstate__({**cube.__getstate__(), "version": 3})

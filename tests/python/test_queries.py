@@ -1,5 +1,6 @@
 """Each query gives the C library's answer in the documented form."""
 
+import dataclasses
 import inspect
 import math
 from pathlib import Path
@@ -23,7 +24,8 @@ def test_the_package_is_typed_documented_and_complete():
         assert name.startswith("_") or member.__doc__, name
     exported = set((ROOT / "tests/binary/exports.txt").read_text().split())
     queries = {name for name in exported if name.startswith("gts_bb_index")}
-    assert queries - set(vars(gts_bbox._library.library)) == {"gts_bb_index_new_surface"}
+    bound = {"gts_bb_index_" + name for name in vars(gts_bbox._native)}
+    assert {name[13:] for name in queries - bound} == {"new_surface", "count", "bytes", "free"}
 
 
 def test_description(cube):
@@ -102,3 +104,66 @@ def test_refit(cube, vertices):
     with pytest.raises(ValueError, match="built from 8"):
         cube.refit(vertices[:5])
     assert_array_equal(cube.signed_distance(POINTS), [1, 0.875])
+
+
+def test_parameters_by_row(cube):
+    line = Index.from_points([[x, 0, 0] for x in range(5)])
+    points = [[[0, 0, 0], [2, 0, 0]]]
+    found = line.within(points, [1, 2], skip=[0, 2])
+    assert [list(row) for row in found] == [[1], [1, 3, 0, 4]]
+    assert_array_equal(line.closest(points, np.float32([0.5, 1]), skip=[[0, 2]]).index, [[-1, 1]])
+    assert_array_equal(line.nearest(points, 1, skip=np.uint8(0)).index, [[[1], [2]]])
+    assert_array_equal(line.overlap([-np.inf] * 3 + [1, np.inf, np.inf], skip=0).index, [1])
+
+    down = POINTS[0], [0, 0, -1]
+    assert cube.raycast(*down, skip=9).t == cube.raycast(*down, cull="front").t == 3
+    assert_array_equal(cube.raycast_all(*down, cull="back").t, [2])
+    assert_array_equal(cube.raycast_all(*down).facing, [1, -1])
+    assert_array_equal(cube.raycast_any([down[0]] * 2, ends=[0.25, 0.5, 2], t_max=[1, 2]), [0, 1])
+
+
+def test_signs(cube):
+    near = cube.closest(POINTS, signed=True)
+    assert_array_equal(near.distance, [2, -0.125])
+    assert_array_equal(near.index, [9, 7])
+    sheet = Index.from_triangles([[0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    sides = [[0.25, 0.25, 0.1], [0.25, 0.25, -0.1]]
+    assert_array_equal(sheet.signed_distance(sides, sign="normal"), [0.1, -0.1])
+
+
+def test_inspect(vertices, faces):
+    exported = np.vstack([faces[:1, ::-1], faces[1:-1], faces[5:7], [[0, 0, 1]]])
+    report = Index.from_triangles(vertices, exported).inspect()
+    assert dataclasses.replace(report, reason="") == gts_bbox.Report(
+        rule="winding", is_exact=False, reason="", shells=1, cavities=0, boundary_edges=3,
+        cracked_edges=0, non_manifold_edges=0, flipped_faces=1, doubled_faces=2, degenerate_faces=1,
+    )
+    assert "holes" in report.reason
+
+
+def test_grids(cube):
+    origin, spacing, shape = [-0.3, -0.2, -0.1], [0.3, 0.2, 0.1], (6, 7, 13)
+    points = origin + np.moveaxis(np.indices(shape), 0, -1) * spacing
+    assert_array_equal(cube.contains_grid(origin, spacing, shape), cube.contains(points))
+    whole = cube.signed_distance_grid(origin, spacing, shape, 0.25)
+    assert_array_equal(whole, cube.signed_distance(points, 0.25))
+    out = np.empty((2, 2, 2), np.float32)
+    assert cube.signed_distance_grid(origin, spacing, 2, 0.25, first=(3, 4, 5), out=out) is out
+    assert_array_equal(out, whole[3:5, 4:6, 5:7].astype(np.float32))
+    assert cube.signed_distance_grid(0, 1, 2, dtype="float32").dtype == np.float32
+
+
+def test_collision(cube, vertices, faces):
+    poses = np.tile(np.eye(4), (2, 3, 1, 1))
+    poses[..., 0, 3] = [[0.5, 1, 1.5], [2, 2.5, 3]]
+    assert_array_equal(cube.collides(cube, poses), [[1, 1, 0], [0, 0, 0]])
+    assert_array_equal(cube.collides(cube, poses[..., :3, :], margin=1.25), [[1, 1, 1], [1, 0, 0]])
+    gap = cube.clearance(cube, poses[1].astype(np.float32), max_distance=1.75)
+    assert_array_equal(gap.distance, [1, 1.5, np.inf])
+    assert_array_equal((gap.other_point - gap.point)[:2], [[1, 0, 0], [1.5, 0, 0]])
+    assert (gap.index[0], gap.other_index[0], gap.index[2]) == (2, 0, -1)
+    assert len(cube.pairs(cube, pose=poses[0, 1], exact=True)) > 0
+    assert len(cube.pairs(cube, pose=poses[0, 2], exact=True)) == 0
+    small = Index.from_triangles(0.25 + vertices / 2, faces)
+    assert not cube.collides(small) and cube.collides(small, solid=True)
+    assert cube.clearance(small).distance == 0.25

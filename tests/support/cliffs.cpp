@@ -8,7 +8,6 @@
 namespace gts_bbox::test {
 namespace {
 
-using Points = std::vector<Point>;
 using Shared = std::shared_ptr<Index>;
 
 Shared shared(Index index) {
@@ -188,6 +187,45 @@ void add_slivers(std::vector<Cliff>& all, std::size_t rows) {
          }});
 }
 
+void add_holes(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
+    const auto add = [&](const char* name, double limit, const Mesh& awkward) {
+        all.push_back({name, limit, [=](bool is_awkward) -> Queries {
+                           const Shared index = shared(Index(is_awkward ? awkward : scan));
+                           std::ignore = index->is_closed();
+                           return [=, points = points_in(scan.bounds(), rows)] {
+                               std::ignore = index->contains(points);
+                           };
+                       }});
+    };
+    add("inside: a scan that lacks a triangle", 2,
+        {scan.vertices, {scan.faces.begin() + 1, scan.faces.end()}});
+    add("inside: a scan above a floor 1e4 wide", 5,
+        joined(scan, moved(sheet(1), {-5e3, -5e3, -0.5}, 1e4)));
+}
+
+void add_clearances(std::vector<Cliff>& all, const Mesh& scan) {
+    const auto add = [&](const char* name, double limit, const Mesh& plain, const Mesh& awkward,
+                         const Pose& turn, double distance) {
+        all.push_back({name, limit, [=](bool is_awkward) -> Queries {
+                           std::vector<Pose> poses;
+                           for (const Point& p : points_in({{-1, -1, -1}, {1, 1, 1}}, 50)) {
+                               const Point shift = (is_awkward ? distance : 1.5) * unit_vector(p);
+                               poses.push_back({any_rotation(poses.size()).rows,
+                                                is_awkward ? turn.move(shift) : shift});
+                           }
+                           return [=, a = shared(Index(is_awkward ? awkward : plain)),
+                                   b = shared(Index(scan))] {
+                               std::ignore = a->clearance(*b, PoseArray(poses), inf, a->options);
+                           };
+                       }});
+    };
+    add("clearance: a scan and a cube at 1e6", 3, scan,
+        joined(scan, moved(cube(), {1e6, 1e6, 1e6})), unmoved, 1.5);
+    add("clearance: from 1e6 away", 5, scan, scan, unmoved, 1e6);
+    const Mesh rod = moved(pipe(2000, 50), {0, 0, -12.5}, 0.5);
+    add("clearance: a turned pipe of 2,000 sides", 5, rod, turned(rod), any_rotation(), 1.5);
+}
+
 Queries self_pairs_after_drifting(std::size_t count, bool is_refitted) {
     const double side = 2 * std::cbrt(static_cast<double>(count));
     const Points velocities = points_in({{-1, -1, -1}, {1, 1, 1}}, count, 2);
@@ -217,6 +255,8 @@ std::vector<Cliff> cliffs(const Mesh& any_scan, std::size_t rows) {
     add_scales(all, scan, rows);
     add_ties(all, scan, rows);
     add_slivers(all, rows);
+    add_holes(all, scan, rows);
+    add_clearances(all, scan);
     all.push_back({"self pairs: boxes after 100 refits, not a new index", 3, [=](bool is_awkward) {
                        return self_pairs_after_drifting(rows * 3 / 10, is_awkward);
                    }});

@@ -1,29 +1,28 @@
-// The index API with C++ ownership, for tests. A call that fails throws its message.
+// The installed C++ wrapper, with results in forms that tests can compare.
 #pragma once
 
-#include <gts-bbox/index.h>
-
-#include <memory>
-#include <stdexcept>
+#include <gts-bbox/index.hpp>
 
 #include "support/mesh.hpp"
 
 namespace gts_bbox::test {
 
+using gts_bb::detail::check;
+using Flags = gts_bb::Index::Flags;
+using Points = std::vector<Point>;
+
 inline constexpr double inf = std::numeric_limits<double>::infinity();
 inline constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-inline void check(GtsBBStatus status) {
-    if (status != GTS_BB_OK) throw std::runtime_error(gts_bb_last_error());
-}
-
-/// Rows of doubles, which convert to either way of passing an array.
+/// Rows that convert to either way of passing an array to a C function.
 struct Rows : GtsBBArray {
     template <class Row>
     explicit Rows(const std::vector<Row>& rows)
+        : GtsBBArray(gts_bb::Rows < std::is_arithmetic_v<Row> ? 1 : 3 > (rows)) {
+        stride = 0;
+    }
+    explicit Rows(const std::vector<Box3>& rows)
         : GtsBBArray{rows.data(), rows.size(), 0, GTS_BB_DOUBLE} {}
-    explicit Rows(const std::vector<Face>& rows)
-        : GtsBBArray{rows.data(), rows.size(), 0, GTS_BB_UINT32} {}
     operator const GtsBBArray*() const { return this; }
 };
 
@@ -31,162 +30,123 @@ struct Rows : GtsBBArray {
 using Entry = std::pair<double, std::int64_t>;
 using Table = std::vector<std::vector<Entry>>;
 
-/// Calls `query(&list)`, and unpacks the list.
-template <class Query>
-Table table_from(Query query) {
-    GtsBBList* list = nullptr;
-    check(query(&list));
-    Table table(list->count);
-    for (std::size_t row = 0; row < list->count; ++row) {
-        for (std::int64_t i = list->offsets[row]; i < list->offsets[row + 1]; ++i) {
-            table[row].emplace_back(list->values == nullptr ? 0 : list->values[i], list->ids[i]);
-        }
+inline Table table_of(const gts_bb::List& list) {
+    Table table(list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        const gts_bb::List::Row row = list[i];
+        for (std::size_t j = 0; j < row.size; ++j)
+            table[i].emplace_back(row.values == nullptr ? 0 : row.values[j], row.ids[j]);
     }
-    gts_bb_list_free(list);
     return table;
 }
 
-struct Answers {
-    explicit Answers(std::size_t count)
-        : values(count), ids(count), points(count), weights(count) {}
+inline Points points_of(const std::vector<gts_bb::Point>& points) {
+    Points converted(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) converted[i] = {points[i]};
+    return converted;
+}
 
+struct Answers {
     [[nodiscard]] Entry entry(std::size_t row) const { return {values[row], ids[row]}; }
 
     std::vector<double> values;
     std::vector<std::int64_t> ids;
-    std::vector<Point> points;
-    std::vector<Point> weights;
+    Points points;
+    Points weights;
 };
 
-inline double* flat(std::vector<Point>& points) {
-    return reinterpret_cast<double*>(points.data());
-}
+/// Poses, with the matrices that they point to.
+struct PoseArray : gts_bb::Poses {
+    explicit PoseArray(const std::vector<Pose>& poses) {
+        for (const Pose& pose : poses) {
+            for (std::size_t i = 0; i < 3; ++i)
+                numbers.insert(numbers.end(),
+                               {pose.rows[i][0], pose.rows[i][1], pose.rows[i][2], pose.shift[i]});
+        }
+        static_cast<Poses&>(*this) = of_3x4(numbers);
+    }
+    PoseArray(const PoseArray&) = delete;
+    PoseArray& operator=(const PoseArray&) = delete;
+    ~PoseArray() = default;
 
-class Index {
+    std::vector<double> numbers;
+};
+
+/// Each query goes by the member `options`.
+class Index : public gts_bb::Index {
+    using Base = gts_bb::Index;
+
 public:
+    explicit Index(Base index) : Base(std::move(index)) {}
+    explicit Index(const Mesh& mesh, const gts_bb::Options& how = {})
+        : Base(from_triangles(mesh.vertices, mesh.faces, how)) {}
+
     /// Calls `make(&index)`.
     template <std::invocable<GtsBBIndex**> Make>
-    explicit Index(Make make) {
-        GtsBBIndex* index = nullptr;
-        check(make(&index));
-        index_.reset(index);
+    explicit Index(Make make)
+        : Base([&] {
+              GtsBBIndex* index = nullptr;
+              check(make(&index));
+              return index;
+          }()) {}
+
+    static Index of_points(const Points& points) { return Index(from_points(points)); }
+    static Index of_boxes(const std::vector<Box3>& boxes) { return Index(from_boxes(Rows(boxes))); }
+
+    operator GtsBBIndex*() const { return get(); }
+
+    gts_bb::Options options;
+
+    [[nodiscard]] Answers closest(const Points& points, double max_distance = inf) const {
+        auto [distance, id, point, weights] = Base::closest(points, max_distance, options);
+        return {std::move(distance), std::move(id), points_of(point), points_of(weights)};
     }
-
-    explicit Index(const Mesh& mesh, const GtsBBOptions& how = GTS_BB_OPTIONS_INIT)
-        : Index([&](GtsBBIndex** index) {
-              return gts_bb_index_new_triangles(Rows(mesh.vertices), Rows(mesh.faces), &how, index);
-          }) {}
-
-    static Index of_points(const std::vector<Point>& points) {
-        return Index([&](GtsBBIndex** index) {
-            return gts_bb_index_new_points(Rows(points), nullptr, index);
-        });
-    }
-    static Index of_boxes(const std::vector<Box3>& boxes) {
-        return Index([&](GtsBBIndex** index) {
-            return gts_bb_index_new_boxes(Rows(boxes), nullptr, index);
-        });
-    }
-
-    operator GtsBBIndex*() const { return index_.get(); }
-
-    GtsBBOptions options = GTS_BB_OPTIONS_INIT;
-
-    [[nodiscard]] Answers closest(
-        const std::vector<Point>& points, double max_distance = inf,
-        decltype(gts_bb_index_closest)* query = gts_bb_index_closest) const {
-        Answers out(points.size());
-        check(query(*this, Rows(points), max_distance, &options, out.values.data(), out.ids.data(),
-                    flat(out.points), flat(out.weights)));
-        return out;
-    }
-
-    [[nodiscard]] std::vector<double> signed_distance(const std::vector<Point>& points,
+    [[nodiscard]] std::vector<double> signed_distance(const Points& points,
                                                       double max_distance = inf) const {
-        return closest(points, max_distance, gts_bb_index_signed_distance).values;
+        return Base::signed_distance(points, max_distance, options).distance;
     }
-
-    [[nodiscard]] Answers nearest(const std::vector<Point>& points, std::size_t k,
+    [[nodiscard]] Answers nearest(const Points& points, std::size_t k,
                                   double max_distance = inf) const {
-        Answers out(points.size() * k);
-        check(gts_bb_index_nearest(*this, Rows(points), k, max_distance, &options,
-                                   out.values.data(), out.ids.data()));
-        return out;
+        auto [distance, id] = Base::nearest(points, k, max_distance, options);
+        return {std::move(distance), std::move(id), {}, {}};
     }
-
-    [[nodiscard]] Table within(const std::vector<Point>& points, double radius) const {
-        return table_from([&](GtsBBList** list) {
-            return gts_bb_index_within(*this, Rows(points), radius, &options, list);
-        });
-    }
-
-    [[nodiscard]] std::vector<std::uint8_t> contains(const std::vector<Point>& points) const {
-        std::vector<std::uint8_t> inside(points.size());
-        check(gts_bb_index_contains(*this, Rows(points), &options, inside.data()));
-        return inside;
-    }
-
-    [[nodiscard]] std::vector<double> winding_number(const std::vector<Point>& points) const {
-        std::vector<double> winding(points.size());
-        check(gts_bb_index_winding_number(*this, Rows(points), &options, winding.data()));
-        return winding;
-    }
-
-    [[nodiscard]] bool is_closed() const {
-        std::uint8_t closed = 0;
-        check(gts_bb_index_is_closed(*this, &closed));
-        return closed != 0;
-    }
-
     [[nodiscard]] Answers first_hit(const GtsBBRays& rays) const {
-        Answers out(rays.origins.count);
-        check(gts_bb_index_first_hit(*this, &rays, &options, out.values.data(), out.ids.data(),
-                                     flat(out.weights)));
-        return out;
+        auto [t, id, weights] = Base::first_hit(rays, options);
+        return {std::move(t), std::move(id), {}, points_of(weights)};
     }
-
-    [[nodiscard]] std::vector<std::uint8_t> any_hit(const GtsBBRays& rays) const {
-        std::vector<std::uint8_t> hit(rays.origins.count);
-        check(gts_bb_index_any_hit(*this, &rays, &options, hit.data()));
-        return hit;
+    [[nodiscard]] Table within(const Points& points, double radius) const {
+        return table_of(Base::within(points, radius, options));
     }
-
+    [[nodiscard]] Flags contains(const Points& points) const {
+        return Base::contains(points, options);
+    }
+    [[nodiscard]] std::vector<double> winding_number(const Points& points) const {
+        return Base::winding_number(points, options);
+    }
+    [[nodiscard]] Flags any_hit(const GtsBBRays& rays) const {
+        return Base::any_hit(rays, options);
+    }
     [[nodiscard]] Table all_hits(const GtsBBRays& rays) const {
-        return table_from(
-            [&](GtsBBList** list) { return gts_bb_index_all_hits(*this, &rays, &options, list); });
+        return table_of(Base::all_hits(rays, options));
     }
-
     [[nodiscard]] Table overlap(const std::vector<Box3>& boxes, GtsBBTest test) const {
-        return table_from([&](GtsBBList** list) {
-            return gts_bb_index_overlap(*this, Rows(boxes), test, &options, list);
-        });
+        return table_of(Base::overlap(Rows(boxes), test, options));
     }
-
     [[nodiscard]] Table pairs(const Index& other, GtsBBTest test) const {
-        return table_from([&](GtsBBList** list) {
-            return gts_bb_index_pairs(*this, other, test, &options, list);
-        });
+        return table_of(Base::pairs(other, test, options));
     }
-
     [[nodiscard]] Table self_pairs(GtsBBTest test) const {
-        return table_from(
-            [&](GtsBBList** list) { return gts_bb_index_self_pairs(*this, test, &options, list); });
+        return table_of(Base::self_pairs(test, options));
     }
-
     [[nodiscard]] GtsBBDistanceStats distance_stats(const Index& other, double spacing) const {
-        GtsBBDistanceStats stats{};
-        check(gts_bb_index_distance_stats(*this, other, spacing, &options, &stats));
-        return stats;
+        return Base::distance_stats(other, spacing, options);
     }
-
     [[nodiscard]] GtsBBHausdorff hausdorff(const Index& other, double tolerance) const {
-        GtsBBHausdorff result{};
-        check(gts_bb_index_hausdorff(*this, other, tolerance, &options, &result));
-        return result;
+        return Base::hausdorff(other, tolerance, options);
     }
 
-private:
-    std::unique_ptr<GtsBBIndex, decltype(&gts_bb_index_free)> index_{nullptr, gts_bb_index_free};
+    /// The wrapper's own forms.
+    [[nodiscard]] const Base& plain() const { return *this; }
 };
 
 }  // namespace gts_bbox::test

@@ -1,8 +1,9 @@
 """Fast, exact queries on meshes. Start with `Index`."""
 
-from . import _library
+from . import _native
 from ._index import Index
 from ._results import (
+    Clearance,
     Closest,
     DistanceStats,
     Hausdorff,
@@ -11,11 +12,13 @@ from ._results import (
     Lists,
     Nearest,
     NeighborLists,
+    Report,
 )
 
-__version__: str = _library.library.gts_bb_version().decode()
+__version__: str = _native.version
 
 __all__ = [
+    "Clearance",
     "Closest",
     "DistanceStats",
     "Hausdorff",
@@ -25,4 +28,5 @@ __all__ = [
     "Lists",
     "Nearest",
     "NeighborLists",
+    "Report",
 ]

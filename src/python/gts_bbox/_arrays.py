@@ -2,41 +2,31 @@
 
 import numbers
 import operator
-from typing import Any, Optional
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _library
+Array = NDArray[Any]
+Shape = tuple[int, ...]
+
+_DOUBLE = np.dtype(np.float64)
 
 
-class Rows:
-    """An array seen as rows of numbers. `shape` is its shape without those rows' own axis."""
-
-    def __init__(self, array: NDArray[Any]) -> None:
-        self.shape = array.shape[:-1]
-        table = array.reshape(-1, array.shape[-1])
-        row_bytes = table.shape[1] * table.itemsize
-        if table.strides[1] != table.itemsize or table.strides[0] < row_bytes:
-            table = table.copy()
-        self.table = table
-        self.c_array = _library.Array(
-            table.ctypes.data,
-            len(table),
-            max(table.strides[0], row_bytes),
-            _library.TYPE_CODES[table.dtype.name],
+def _advice(value: object, array: Array) -> str:
+    if array.dtype.names:
+        return (
+            f"a structured array with the fields {', '.join(array.dtype.names)}; pass the columns"
+            " you mean, as from numpy.lib.recfunctions.structured_to_unstructured"
         )
-        self.c_array.owner = table  # so that the pointer cannot outlive its memory
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def output(self, dtype: type, *row_shape: int) -> NDArray[Any]:
-        """An uninitialised array with one entry of `row_shape` for each row."""
-        return np.empty(self.shape + row_shape, dtype)
+    if array.dtype != object or value is None:
+        return str(array.dtype) if value is not None else "None"
+    if array.ndim == 0:
+        return f"a {type(value).__name__}; pass its array of them, such as .vertices or .faces"
+    return "Python objects; convert them first, as with .astype(float) or .astype(int)"
 
 
-def _numbers(name: str, value: ArrayLike, kinds: str, description: str) -> NDArray[Any]:
+def _numbers(name: str, value: ArrayLike, kinds: str, description: str) -> Array:
     if isinstance(value, np.ma.MaskedArray) and value.mask.any():
         raise ValueError(f"{name} has masked entries; fill or remove them first")
     try:
@@ -44,76 +34,77 @@ def _numbers(name: str, value: ArrayLike, kinds: str, description: str) -> NDArr
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array: {error}") from None
     if array.dtype.kind not in kinds and array.size > 0:
-        raise TypeError(f"{name} must hold {description}, not {array.dtype}")
+        raise TypeError(f"{name} must hold {description}, not {_advice(value, array)}")
     return array
 
 
-def _with_width(name: str, array: NDArray[Any], width: int) -> NDArray[Any]:
+def reals(name: str, value: ArrayLike) -> Array:
+    if type(value) is np.ndarray and value.dtype is _DOUBLE:
+        return value
+    array = _numbers(name, value, "fiu", "real numbers")
+    return array if array.dtype in (_DOUBLE, np.float32) else array.astype(np.float64)
+
+
+def integers(name: str, value: ArrayLike) -> Array:
+    array = _numbers(name, value, "iu", "integers")
+    is_readable = array.dtype in (np.int32, np.uint32, np.int64, np.uint64)
+    return array if is_readable else array.astype(np.int64)
+
+
+def with_width(name: str, array: Array, width: int) -> Array:
+    if array.shape[-1:] == (width,):
+        return array
     if array.shape == (0,):
         return array.reshape(0, width)
-    if array.shape[-1:] != (width,):
-        raise ValueError(f"{name} must have shape (..., {width}), not {array.shape}")
-    return array
+    raise ValueError(f"{name} must have shape (..., {width}), not {array.shape}")
 
 
-def _reals(name: str, value: ArrayLike) -> NDArray[Any]:
-    array = _numbers(name, value, "fiu", "real numbers")
-    return array if array.dtype in (np.float32, np.float64) else array.astype(np.float64)
+def table(array: Array) -> Array:
+    """The rows along the last axis, evenly spaced and each with its numbers adjacent."""
+    if array.flags.c_contiguous:
+        return array
+    rows = array.reshape(-1, array.shape[-1])
+    is_readable = rows.strides[1] == rows.itemsize and rows.strides[0] >= rows[:1].nbytes
+    return rows if is_readable else rows.copy()
 
 
-def points(name: str, value: ArrayLike) -> Rows:
-    return Rows(_with_width(name, _reals(name, value), 3))
+def points(name: str, value: ArrayLike) -> Array:
+    return with_width(name, reals(name, value), 3)
 
 
-def boxes(name: str, value: ArrayLike) -> Rows:
-    array = _reals(name, value)
+def boxes(name: str, value: ArrayLike) -> Array:
+    array = reals(name, value)
     if array.shape[-2:] == (2, 3):
         array = array.reshape(array.shape[:-2] + (6,))
-    return Rows(_with_width(name, array, 6))
+    return with_width(name, array, 6)
 
 
-def indices(name: str, value: ArrayLike, width: int) -> Rows:
-    array = _numbers(name, value, "iu", "integers")
-    if array.dtype not in (np.int32, np.uint32, np.int64, np.uint64):
-        array = array.astype(np.int64)
-    return Rows(_with_width(name, array, width))
+def poses(name: str, value: ArrayLike) -> tuple[Array, Shape]:
+    """A row of 12 or 16 numbers for each matrix, and the shape of the batch."""
+    array = reals(name, value)
+    if array.shape[-2:] not in ((4, 4), (3, 4)):
+        raise ValueError(f"{name} must have shape (..., 4, 4) or (..., 3, 4), not {array.shape}")
+    return table(array.reshape(-1, 4 * array.shape[-2])), array.shape[:-2]
 
 
-class RayRows:
-    """Origins with directions or end points, broadcast against each other."""
-
-    def __init__(
-        self,
-        origins: ArrayLike,
-        directions: Optional[ArrayLike],
-        ends: Optional[ArrayLike],
-        t_min: float,
-        t_max: Optional[float],
-    ) -> None:
-        name, target = ("directions", directions) if ends is None else ("ends", ends)
-        if target is None or (directions is not None and ends is not None):
-            raise TypeError("give either directions or ends")
-        starts = _with_width("origins", _reals("origins", origins), 3)
-        targets = _with_width(name, _reals(name, target), 3)
-        try:
-            self.origins, self.targets = map(Rows, np.broadcast_arrays(starts, targets))
-        except ValueError:
-            raise ValueError(
-                f"origins of shape {starts.shape} do not match {name} of shape {targets.shape}"
-            ) from None
-        usual_t_max = np.inf if ends is None else 1.0
-        self.c_rays = _library.Rays(
-            self.origins.c_array,
-            self.targets.c_array,
-            real("t_min", t_min),
-            usual_t_max if t_max is None else real("t_max", t_max),
-            _library.DIRECTIONS if ends is None else _library.END_POINTS,
-        )
-        self.c_rays.owner = self.origins, self.targets
+def by_row(name: str, array: Array, shape: Shape) -> Array:
+    """A column with one number for each query."""
+    try:
+        return table(np.broadcast_to(array, shape).reshape(-1, 1))
+    except ValueError:
+        raise ValueError(
+            f"{name} has shape {array.shape}, which does not match queries of shape {shape}"
+        ) from None
 
 
-def real(name: str, value: float) -> float:
-    if not isinstance(np.asarray(value, dtype=object)[()], numbers.Real):
+def is_real(value: object) -> bool:
+    return type(value) is float or isinstance(
+        value[()] if isinstance(value, np.ndarray) else value, numbers.Real
+    )
+
+
+def real(name: str, value: Any) -> float:
+    if not is_real(value):
         raise TypeError(f"{name} must be a real number, not {type(value).__name__}")
     return float(value)
 
@@ -126,3 +117,9 @@ def count(name: str, value: int) -> int:
     if not 0 <= number < 2**32:
         raise ValueError(f"{name} is {number}, but must be from 0 to 2**32 - 1")
     return number
+
+
+def choice(name: str, value: object, choices: tuple[object, ...]) -> int:
+    if not (value is None or isinstance(value, str)) or value not in choices:
+        raise ValueError(f"{name} is {value!r}, but must be one of {choices}")
+    return choices.index(value)

@@ -1,6 +1,6 @@
 """What queries return. For a single point or ray, the fields are scalars or single rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +67,42 @@ class HitLists(Lists):
     """Lists with the ray parameter of each entry, in rising order."""
 
     t: Floats
+    facing: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
+    """1 where the ray enters through a front, -1 where it leaves, and 0 where it grazes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clearance:
+    """The nearest pair of primitives in each pose; or inf, NaN and -1 where there is none.
+
+    Both points are in the coordinates of the index that was asked.
+    """
+
+    distance: Floats
+    point: Floats
+    other_point: Floats
+    index: Integers
+    other_index: Integers
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a mesh is like, and what its inside is taken to be."""
+
+    rule: str
+    """One of "closed", "nesting", "parity" or "winding"; `reason` says it in words."""
+    is_exact: bool
+    """False if the inside is a judgement."""
+    reason: str
+    shells: int
+    cavities: int
+    boundary_edges: int
+    cracked_edges: int
+    """Those that were open only by rounding."""
+    non_manifold_edges: int
+    flipped_faces: int
+    doubled_faces: int
+    degenerate_faces: int
 
 
 @dataclass(frozen=True)

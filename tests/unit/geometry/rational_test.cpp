@@ -3,6 +3,7 @@
 
 #include "geometry/distance.hpp"
 #include "geometry/intersect.hpp"
+#include "geometry/nearest_points.hpp"
 #include "geometry/ray.hpp"
 #include "support/harness.hpp"
 #include "support/mesh.hpp"
@@ -175,6 +176,56 @@ TEST(Exactly, RatiosOfTripleProductsAreCorrectlyRounded) {
         ASSERT_EQ(quotient(TripleProduct({ends[2], a}, {a, b}, {a, c}),
                            TripleProduct({ends[0], ends[1]}, {a, b}, {a, c})),
                   quotient(exact_triple_product({ends[2], a}, {a, b}, {a, c}), divisor));
+    });
+}
+
+/// Between inner points, unless the segments are parallel or come nearest at an end.
+std::optional<Rational> distance2_between_edges(const RationalPoint& a, const RationalPoint& a_end,
+                                                const RationalPoint& b,
+                                                const RationalPoint& b_end) {
+    const RationalPoint normal = cross(a_end - a, b_end - b);
+    if (norm2(normal) == 0) return {};
+    const Rational s = dot(cross(b - a, b_end - b), normal) / norm2(normal);
+    const Rational t = dot(cross(b - a, a_end - a), normal) / norm2(normal);
+    if (s < 0 || s > 1 || t < 0 || t > 1) return {};
+    return square(dot(b - a, normal)) / norm2(normal);
+}
+
+TEST(Exactly, DistanceBetweenTrianglesIsGoodToAFewUlpsOfTheirSize) {
+    std::size_t turn = 0;
+    for_nasty_triangles(600, [&](const Triangle& t, auto point) {
+        // Any triangle; a parallel copy; and a nearly parallel one, which may be coplanar.
+        const Point shift = point() - t[0];
+        const Point along = 3.0 * (t[1] - t[0]);
+        const std::array<Triangle, 3> others{
+            {{point(), point(), point()},
+             {t[0] + shift, t[1] + shift, t[2] + shift},
+             {t[0] + along, t[1] + along + 0x1p-30 * shift, t[2] + along}}};
+        const Triangle& other = others[turn++ % 3];
+        const double size = magnitude(bounds_of(std::array{
+            t[0] - other[0], t[1] - t[0], t[2] - t[0], other[1] - other[0], other[2] - other[0]}));
+        const double error = 0x1p-48 * size + 0x1p-505;
+        if (intersects(t, other)) {
+            const double rounding = error + 0x1p-48 * magnitude(bounds_of(t));
+            ASSERT_TRUE(
+                is_near_root(0, distance2_to_triangle(common_point(t, other), t), rounding));
+            ASSERT_TRUE(
+                is_near_root(0, distance2_to_triangle(common_point(t, other), other), rounding));
+            return;
+        }
+        const auto a = polygon_of(t);
+        const auto b = polygon_of(other);
+        Rational least = norm2(a[0] - b[0]);
+        for (std::size_t i = 0; i < 3; ++i) {
+            least = std::min(
+                {least, distance2_to_triangle(t[i], other), distance2_to_triangle(other[i], t)});
+            for (std::size_t j = 0; j < 3; ++j) {
+                least = std::min(least,
+                                 distance2_between_edges(a[i], a[(i + 1) % 3], b[j], b[(j + 1) % 3])
+                                     .value_or(least));
+            }
+        }
+        ASSERT_TRUE(is_near_root(sqrt(nearest_points(t, other).distance2), least, error));
     });
 }
 

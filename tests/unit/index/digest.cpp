@@ -1,12 +1,17 @@
 // Prints a digest of the index's results, to compare between CPUs.
 #include <iostream>
 
+#include "bvh/kernels.hpp"
 #include "unit/index/every_query.hpp"
 
 int main() try {
     using namespace gts_bbox::test;
+    // On standard error, since it is what differs.
+    std::cerr << (&gts_bbox::kernels() == &gts_bbox::baseline::table ? "baseline" : "avx2") << "\n";
     const Index other(moved(blob(3), {0.1, 0, 0}));
-    for (const Mesh& mesh : {blob(4), blob_with_a_hole(4)}) {
+    Mesh sieve = blob(4);
+    std::erase_if(sieve.faces, [turn = 0](const Face&) mutable { return ++turn % 4 == 0; });
+    for (const Mesh& mesh : {blob(4), blob_with_a_hole(4), sieve}) {
         std::cout << digest_of_every_query(Index(mesh), other, 3000) << "\n";
     }
 } catch (const std::exception& error) {

@@ -48,6 +48,13 @@ inline std::uint64_t digest_of_every_query(const Index& index, const Index& othe
                    index.pairs(other, GTS_BB_TEST_EXACT), index.self_pairs(GTS_BB_TEST_BOXES),
                    stats.mean, stats.stddev, farthest.lower, farthest.upper, farthest.point,
                    farthest.id);
+    const PoseArray poses(
+        {{any_rotation().rows, {0.5, 0, 0}}, {any_rotation(2).rows, {2.9, 0, 0}}});
+    const auto gaps = index.clearance(other, poses, inf, index.options);
+    const GtsBBGrid grid = gts_bb::grid({-1.2, -1.2, -1.2}, {0.2, 0.2, 0.3}, {12, 12, 9});
+    digest.add_all(index.collides(other, poses, 0.01, index.options), gaps.distance, gaps.id,
+                   gaps.point, index.contains_grid(grid, index.options),
+                   index.signed_distance_grid(grid, 0.3, index.options));
     return digest.value();
 }
 

@@ -132,6 +132,13 @@ TEST_F(Faults, EachAllocationOfAQuery) {
     fail_each_allocation(
         [&] { return gts_bb_index_hausdorff(index, other, 0.01, &options, &farthest); });
 
+    const GtsBBGrid grid = gts_bb::grid({}, {0.5, 0.5, 0.5}, {3, 3, 3});
+    std::array<double, 27> cells{};
+    fail_each_allocation([&] {
+        return gts_bb_index_signed_distance_grid(index, &grid, 1, GTS_BB_DOUBLE, &options,
+                                                 cells.data());
+    });
+
     const auto list = [](auto query) {
         fail_each_allocation([&] {
             GtsBBList* made = nullptr;
@@ -156,6 +163,36 @@ TEST_F(Faults, EachAllocationOfAQuery) {
 
     EXPECT_EQ(digest_of_every_query(index, other, 100),
               digest_of_every_query(Index(mesh), other, 100));
+}
+
+TEST_F(Faults, OneQueryAtATimeNeedsNoMemory) {
+    const Point p{0.1, 0.2, 0.3};
+    const gts_bb::Index& plain = index;
+    const gts_bb::Rows<3> row(p);
+    std::ignore = plain.contains(p);
+    allocations_until_failure = 0;
+    const auto answers =
+        std::tuple(plain.closest(p).id, plain.signed_distance(p).id, plain.first_hit(p, p).id,
+                   plain.any_hit(p, p), plain.clearance(other).id,
+                   gts_bb_index_nearest(index, &row, 8, inf, nullptr, nullptr, nullptr));
+    EXPECT_EQ(allocations_until_failure.exchange(-1), 0);
+    EXPECT_EQ(std::get<0>(answers), std::get<1>(answers));
+}
+
+TEST_F(Faults, ARefitThatCannotRebuildIsStillRight) {
+    Mesh scrambled = mesh;
+    Random random(1);
+    std::ranges::generate(scrambled.vertices, [&] { return random.in_cube(1); });
+    const Table expected = Index(scrambled).within(mesh.vertices, 0.3);
+    for (long granted = 0; granted < 30; ++granted) {
+        Index refitted(mesh);
+        allocations_until_failure = granted;
+        const GtsBBStatus status = gts_bb_index_refit(refitted, Rows(scrambled.vertices), nullptr);
+        const bool has_failed = allocations_until_failure.exchange(-1) < 0;
+        ASSERT_TRUE(has_failed || granted > 3);
+        ASSERT_EQ(status, GTS_BB_OK);
+        ASSERT_EQ(refitted.within(mesh.vertices, 0.3), expected);
+    }
 }
 
 TEST_F(Faults, ARefitNeedsNoMemory) {

@@ -8,7 +8,6 @@ namespace gts_bbox::test {
 namespace {
 
 using std::numbers::sqrt2;
-using Flags = std::vector<std::uint8_t>;
 
 Index index_of(const Triangle& triangle) {
     Mesh mesh;

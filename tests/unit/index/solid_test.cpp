@@ -83,20 +83,22 @@ TEST(Solid, BeyondTheMaximumDistanceOnlyTheSignIsKnown) {
               (std::vector{-inf, 0.125, inf}));
 }
 
-TEST(Solid, WindingNumbersOfMeshesWithHoles) {
+TEST(Solid, WindingNumbersWithALongBoundary) {
     for_each_seed(6, [](Random& random) {
         Mesh mesh = blob(5);
         const Point hole = random.in_cube(1);
         std::erase_if(mesh.faces, [&](const Face& face) {
-            return dot(mesh.vertices[face[0]], hole) > 0.4 || random.one_in(100);
+            return dot(mesh.vertices[face[0]], hole) > 0.6 || random.one_in(12);
         });
         const double scale = random.one_of({1.0, 1e-30, 1e30});
-        const Index index(moved(mesh, {}, scale));
+        const Mesh stray = moved(cube(), {random.one_of({3.0, 1e9}), 0, 0});
+        const Index index(moved(joined(mesh, stray), {}, scale));
+        ASSERT_GT(index.inspect().boundary_edges, 1024U);
         for (int i = 0; i < 150; ++i) {
             const Point p = i % 2 == 0 ? random.in_cube(1.5)
                                        : mesh.vertices[random.below(4000)] + random.in_cube(0.02);
             const double expected = summed_winding(mesh, p);
-            ASSERT_NEAR(index.winding_number({scale * p})[0], expected, 0.01);
+            ASSERT_NEAR(index.winding_number({scale * p})[0], expected, 0.003);
             if (abs(expected - 0.5) > 0.001) {
                 ASSERT_EQ(index.contains({scale * p})[0], expected > 0.5);
             }
@@ -127,6 +129,24 @@ TEST(Solid, ARefitCanOpenAndCloseAMesh) {
     EXPECT_FALSE(index.is_closed());
     check(gts_bb_index_refit(index, Rows(closed.vertices), nullptr));
     EXPECT_TRUE(index.is_closed());
+}
+
+// On the lattice, the ray runs through the boundary's vertices and edges.
+TEST(Solid, WindingNumbersWithAShortBoundaryAreExact) {
+    for_each_seed(60, [](Random& random) {
+        const bool is_lattice = random.one_in(2);
+        Mesh mesh = is_lattice ? joined(subdivided(cube()), moved(blob(0), {1, 0, 0})) : blob(4);
+        std::erase_if(mesh.faces, [&](const Face&) { return random.one_in(8); });
+        for (int i = 0; i < 5; ++i) std::swap(mesh.faces[i][0], mesh.faces[i][1]);
+        const double scale = random.one_of({1.0, 0x1p-200, 0x1p200});
+        const Index index(moved(mesh, {}, scale));
+        for (int i = 0; i < 40; ++i) {
+            const Point p = is_lattice ? 0.25 * random.on_lattice(6) : random.in_cube(1.5);
+            if (index.signed_distance({scale * p})[0] == 0) continue;
+            ASSERT_NEAR(index.winding_number({scale * p})[0], summed_winding(mesh, p), 1e-11);
+        }
+        count_cases(40);
+    });
 }
 
 }  // namespace

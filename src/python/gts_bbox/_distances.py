@@ -1,0 +1,69 @@
+"""What is near a point, or in a box."""
+
+from __future__ import annotations
+
+import math
+from typing import Optional
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays, _native
+from ._call import Call, Progress
+from ._core import Core
+from ._results import Closest, Lists, Nearest, NeighborLists
+
+
+class DistanceQueries(Core):
+    def closest(
+        self, points: ArrayLike, max_distance: ArrayLike = math.inf, *, signed: bool = False,
+        skip: Optional[ArrayLike] = None, threads: int = 0, progress: Progress = None,
+    ) -> Closest:
+        """The nearest primitive within `max_distance`. Ties go to the lowest index.
+
+        With `signed`, the distance is that of `signed_distance`.
+        """
+        rows = _arrays.points("points", points)
+        shape = rows.shape[:-1]
+        call = Call(shape, threads, progress, skip)
+        distance, index = np.empty(shape), np.empty(shape, np.int64)
+        point, weights = np.empty(rows.shape), np.empty(rows.shape)
+        inputs = self._handle, _arrays.table(rows), call.limit("max_distance", max_distance)
+        query = _native.signed_distance if signed else _native.closest
+        call.run(query, inputs, distance, index, point, weights)
+        return Closest(distance[()], point, index[()], weights)
+
+    def nearest(
+        self, points: ArrayLike, k: int, max_distance: ArrayLike = math.inf, *,
+        skip: Optional[ArrayLike] = None, threads: int = 0, progress: Progress = None,
+    ) -> Nearest:
+        """The `k` nearest primitives within `max_distance`, in arrays of shape (..., k)."""
+        rows = _arrays.points("points", points)
+        call = Call(rows.shape[:-1], threads, progress, skip)
+        k = _arrays.count("k", k)
+        distance, index = np.empty((*call.shape, k)), np.empty((*call.shape, k), np.int64)
+        inputs = self._handle, _arrays.table(rows), k, call.limit("max_distance", max_distance)
+        call.run(_native.nearest, inputs, distance, index)
+        return Nearest(distance, index)
+
+    def within(
+        self, points: ArrayLike, radius: ArrayLike, *,
+        skip: Optional[ArrayLike] = None, threads: int = 0, progress: Progress = None,
+    ) -> NeighborLists:
+        """All primitives no farther than `radius`, nearest first."""
+        rows = _arrays.points("points", points)
+        call = Call(rows.shape[:-1], threads, progress, skip)
+        inputs = self._handle, _arrays.table(rows), call.limit("radius", radius)
+        return NeighborLists(*call.lists(_native.within, inputs))
+
+    def overlap(
+        self, boxes: ArrayLike, *, exact: bool = False,
+        skip: Optional[ArrayLike] = None, threads: int = 0, progress: Progress = None,
+    ) -> Lists:
+        """The primitives whose bounding boxes, or which `exact`ly, overlap or touch each box.
+
+        Boxes have shape (..., 6) or (..., 2, 3), and may have infinite sides.
+        """
+        rows = _arrays.boxes("boxes", boxes)
+        call = Call(rows.shape[:-1], threads, progress, skip)
+        return Lists(*call.lists(_native.overlap, (self._handle, _arrays.table(rows), bool(exact))))

@@ -1,0 +1,8 @@
+"""The functions of gts-bbox/index.h, less their prefix. See arguments.hpp for what they take."""
+
+from typing import Any, Callable
+
+version: str
+
+
+def __getattr__(name: str) -> Callable[..., Any]: ...

@@ -1,0 +1,134 @@
+"""Inside and outside, at points and on grids."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal, Optional
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _arrays, _native
+from ._call import Call, Progress
+from ._core import Core
+from ._results import Flags, Floats, Report
+
+Sign = Literal["solid", "normal"]
+
+_SIGNS = ("solid", "normal")
+_RULES = ("closed", "nesting", "parity", "winding")
+_TYPE_CODES = {np.dtype(np.float64): 1, np.dtype(np.float32): 2}
+
+
+class SolidQueries(Core):
+    @property
+    def is_closed(self) -> bool:
+        """Whether the triangles leave no hole. Vertices with equal coordinates count as one."""
+        self.contains(np.empty((0, 3)))  # which prepares the solid in a way that Ctrl-C can stop
+        closed = np.empty((), bool)
+        _native.is_closed(self._handle, closed)
+        return bool(closed)
+
+    def inspect(self) -> Report:
+        """What was found in working out the solid, and which rule defines its inside."""
+        rule, is_exact, *rest = _native.inspect(self._handle, {})
+        return Report(_RULES[rule], bool(is_exact), *rest)
+
+    def contains(self, points: ArrayLike, *, threads: int = 0, progress: Progress = None) -> Flags:
+        """Whether each point is inside the solid or on a triangle.
+
+        Flipped and doubled faces and cracks of rounding size are made good first. The answer is
+        then exact for a closed mesh. With holes, the winding number decides.
+        """
+        rows = _arrays.points("points", points)
+        call = Call(rows.shape[:-1], threads, progress)
+        inside: Flags = call.column(_native.contains, (self._handle, _arrays.table(rows)), bool)
+        return inside
+
+    def signed_distance(
+        self, points: ArrayLike, max_distance: ArrayLike = math.inf, *, sign: Sign = "solid",
+        threads: int = 0, progress: Progress = None,
+    ) -> Floats:
+        """The distance to the triangles, negative inside; inf or -inf beyond `max_distance`.
+
+        With `sign="normal"` it is negative behind the nearest face, edge or corner instead.
+        """
+        rows = _arrays.points("points", points)
+        call = Call(rows.shape[:-1], threads, progress)
+        call.options["sign"] = _arrays.choice("sign", sign, _SIGNS)
+        inputs = self._handle, _arrays.table(rows), call.limit("max_distance", max_distance)
+        distance: Floats = call.column(_native.signed_distance, inputs, float)
+        return distance
+
+    def winding_number(
+        self, points: ArrayLike, *, threads: int = 0, progress: Progress = None
+    ) -> Floats:
+        """The generalised winding number of the triangles as given: 1 inside an outward mesh.
+
+        It is good to 1e-9 with up to 1,024 open edges, and otherwise typically to 0.003.
+        """
+        rows = _arrays.points("points", points)
+        call = Call(rows.shape[:-1], threads, progress)
+        inputs = self._handle, _arrays.table(rows)
+        winding: Floats = call.column(_native.winding_number, inputs, float)
+        return winding
+
+    def contains_grid(
+        self, origin: ArrayLike, spacing: ArrayLike, shape: ArrayLike, *, first: ArrayLike = 0,
+        out: Optional[Flags] = None, threads: int = 0, progress: Progress = None,
+    ) -> Flags:
+        """`contains` on a grid, whose cell [i, j, k] lies at origin + (first + (i, j, k)) * spacing.
+
+        Each of the four is one number or three. Give `first` for a block of a larger grid, and
+        `out` to fill an array of your own.
+        """
+        grid = _grid(origin, spacing, shape, first)
+        inside = _cells(out, grid[2], np.dtype(bool))
+        Call(grid[2], threads, progress).run(_native.contains_grid, (self._handle, grid), inside)
+        return inside
+
+    def signed_distance_grid(
+        self, origin: ArrayLike, spacing: ArrayLike, shape: ArrayLike,
+        max_distance: float = math.inf, *, sign: Sign = "solid", first: ArrayLike = 0,
+        dtype: Optional[DTypeLike] = None, out: Optional[NDArray[np.floating[Any]]] = None,
+        threads: int = 0, progress: Progress = None,
+    ) -> NDArray[np.floating[Any]]:
+        """`signed_distance` on the grid of `contains_grid`, in float64 or float32."""
+        grid = _grid(origin, spacing, shape, first)
+        real = np.dtype(getattr(out, "dtype", float) if dtype is None else dtype)
+        if real not in _TYPE_CODES:
+            raise TypeError(f"distances come in float64 or float32, not {real}")
+        distance = _cells(out, grid[2], real)
+        call = Call(grid[2], threads, progress)
+        call.options["sign"] = _arrays.choice("sign", sign, _SIGNS)
+        inputs = self._handle, grid, _arrays.real("max_distance", max_distance), _TYPE_CODES[real]
+        call.run(_native.signed_distance_grid, inputs, distance)
+        return distance
+
+
+def _three(name: str, array: NDArray[Any]) -> tuple[Any, ...]:
+    if array.shape not in ((), (3,)):
+        raise ValueError(f"{name} must be one number or three, not of shape {array.shape}")
+    return tuple(np.broadcast_to(array, 3).tolist())
+
+
+def _grid(
+    origin: ArrayLike, spacing: ArrayLike, shape: ArrayLike, first: ArrayLike
+) -> tuple[tuple[Any, ...], ...]:
+    lengths = _three("shape", _arrays.integers("shape", shape))
+    return (
+        _three("origin", _arrays.reals("origin", origin)),
+        _three("spacing", _arrays.reals("spacing", spacing)),
+        tuple(_arrays.count("shape", length) for length in lengths),
+        _three("first", _arrays.integers("first", first)),
+    )
+
+
+def _cells(out: Optional[NDArray[Any]], shape: _arrays.Shape, dtype: np.dtype[Any]) -> NDArray[Any]:
+    if out is None:
+        return np.empty(shape, dtype)
+    if not (isinstance(out, np.ndarray) and (out.shape, out.dtype) == (shape, dtype)):
+        raise ValueError(f"out must be an array of shape {shape} and type {dtype}")
+    if not out.flags.carray:
+        raise ValueError("out must be writeable, aligned and contiguous in C order")
+    return out

@@ -1,0 +1,35 @@
+// The index API's rays, in batches and one a call.
+#include "bench/contenders.hpp"
+
+namespace gts_bbox::bench {
+void enter_rays(const Scene& scene) {
+    for (const Contender& contender : contenders(scene.mesh)) {
+        for (const RaySet& set : scene.rays) {
+            const GtsBBRays rays = gts_bb::rays(set.origins, set.directions);
+            const std::size_t count = set.origins.size();
+            const auto ids = std::make_shared<std::vector<std::int64_t>>(count);
+            contender.enter("first_hit_" + set.name, count, 1e-3,
+                            [=](auto index, auto options, double* t) {
+                                return GTS_BBOX_FUNCTION(contender, first_hit)(
+                                    index, &rays, options, t, ids->data(), nullptr);
+                            });
+            contender.enter<std::uint8_t>(
+                "any_hit_" + set.name, count, 1e-3, [=](auto index, auto options, auto hit) {
+                    return GTS_BBOX_FUNCTION(contender, any_hit)(index, &rays, options, hit);
+                });
+            if (contender.name != "index") continue;
+            Contender single = contender;
+            single.name = "single";
+            single.enter(
+                "first_hit_" + set.name, count, 1e-3, [=, &set](auto index, auto, double* t) {
+                    for (std::size_t i = 0; i < count; ++i) {
+                        const GtsBBRays ray = gts_bb::rays(set.origins[i], set.directions[i]);
+                        gts_bb_index_first_hit(index, &ray, nullptr, t + i, &(*ids)[i], nullptr);
+                    }
+                    return GTS_BB_OK;
+                });
+        }
+    }
+}
+
+}  // namespace gts_bbox::bench

@@ -1,0 +1,84 @@
+#include "bench/workloads.hpp"
+#include "support/index.hpp"
+
+namespace gts_bbox::bench {
+namespace {
+
+constexpr std::size_t batch_size = 100'000;
+
+/// A square picture of the whole mesh, in row order.
+RaySet view_of(const char* name, const Box3& bounds, bool is_parallel) {
+    constexpr int side = 316;
+    const auto [right, up, forward] = test::any_rotation(3).rows;
+    const Point centre = 0.5 * (bounds.low + bounds.high);
+    const double size = norm(bounds.high - bounds.low);
+    RaySet rays{name, {}, {}};
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const Point aim =
+                centre +
+                0.7 * size / side * ((column - side / 2.0) * right + (row - side / 2.0) * up);
+            rays.origins.push_back((is_parallel ? aim : centre) - 1.5 * size * forward);
+            rays.directions.push_back(aim - rays.origins.back());
+        }
+    }
+    return rays;
+}
+
+/// A turned copy slides toward the mesh in steps of 1/100 of the diagonal.
+std::array<PoseSet, 3> poses_for(const Mesh& mesh, test::Random& random) {
+    const test::Index index(mesh);
+    const Box3 bounds = mesh.bounds();
+    const Point centre = 0.5 * (bounds.low + bounds.high);
+    std::array<PoseSet, 3> sets{{{"far", {}}, {"near", {}}, {"colliding", {}}}};
+    while (sets[0].poses.size() < 100) {
+        const Pose turn = test::any_rotation(random.bits());
+        const Point step = norm(bounds.high - bounds.low) / 100 * unit_vector(random.in_cube(1));
+        const auto at = [&](int steps) {
+            return Pose{turn.rows, centre - turn.turn(centre) + steps * step};
+        };
+        int steps = 101;
+        while (steps > 0 && index.collides(index, test::PoseArray({at(steps - 1)}))[0] == 0)
+            --steps;
+        sets[0].poses.push_back(at(150));
+        sets[1].poses.push_back(at(steps));
+        sets[2].poses.push_back(at(steps - 3));
+    }
+    return sets;
+}
+
+}  // namespace
+
+Scene::Scene(Mesh source) : mesh(std::move(source)) {
+    const Box3 bounds = mesh.bounds();
+    const Point size = bounds.high - bounds.low;
+    const Box3 grown{bounds.low - 0.1 * size, bounds.high + 0.1 * size};
+    diagonal = norm(size);
+    shifted = test::moved(mesh, (diagonal / 200 / std::sqrt(3.0)) * Point{1, 1, 1});
+    test::Random random(1);
+    Points directions;
+    for (std::size_t i = 0; i < batch_size; ++i) {
+        volume.push_back(random.in(grown));
+        directions.push_back(random.in(grown)-volume.back());
+        const Point& vertex = mesh.vertices[random.below(mesh.vertices.size())];
+        near.push_back(vertex + random.in_cube(0.01 * diagonal));
+    }
+    rays = {{{"random", volume, directions},
+             view_of("camera", bounds, false),
+             view_of("parallel", bounds, true)}};
+    for (std::size_t i = 0; i < 10 * batch_size; ++i) {
+        const auto [a, b, c] = mesh.triangle(random.below(mesh.faces.size()));
+        const double u = sqrt(random.between(0, 1));
+        cloud.push_back(a + u * ((b - a) + random.between(0, 1) * (c - b)));
+    }
+    for (std::size_t i = 0; i < 2 * batch_size; ++i) {
+        const Point corner = random.in_cube(0.5);
+        boxes.push_back({corner, corner + random.in({{}, {0.02, 0.02, 0.02}})});
+    }
+    poses = poses_for(mesh, random);
+    cell_size = 1.2 * max_norm(size) / grid_side;
+    grid_origin =
+        0.5 * (bounds.low + bounds.high - grid_side * Point{cell_size, cell_size, cell_size});
+}
+
+}  // namespace gts_bbox::bench
