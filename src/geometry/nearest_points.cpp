@@ -4,6 +4,7 @@
 
 #include "geometry/distance.hpp"
 #include "geometry/intersect.hpp"
+#include "geometry/predicates.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -55,12 +56,12 @@ void try_edges(NearestPoints& best, const Segment& a, const Segment& b) {
 
 /// Tries where each edge of `t` passes through the plane of `other`.
 void try_piercings(NearestPoints& best, const Triangle& t, const Triangle& other) {
-    const Point normal = unit_vector(vector_area(other));
+    const auto& [a, b, c] = other;
     for (const auto& [from, to] : edges_of(t)) {
-        const double before = dot(from - other[0], normal);
-        const double after = dot(to - other[0], normal);
-        if (sign(before) * sign(after) < 0)
-            try_point(best, from + before / (before - after) * (to - from), other);
+        if (orientation(other, from) * orientation(other, to) >= 0) continue;
+        const double fraction = quotient(TripleProduct({from, a}, {a, b}, {a, c}),
+                                         TripleProduct({from, to}, {a, b}, {a, c}));
+        try_point(best, from + fraction * (to - from), other);
     }
 }
 

@@ -6,14 +6,19 @@ if not embree.found()
   embree = cpp.find_library('embree3', required: false)
 endif
 numbers = [cpp.find_library('gmp', required: false), cpp.find_library('mpfr', required: false)]
-fcl = dependency('fcl', required: false, include_type: 'system')
+# Not by pkg-config, which would add -std=c++11.
+fcl = [
+  cpp.find_library('fcl', required: false),
+  cpp.find_library('ccd', required: false),
+  dependency('eigen3', required: false, include_type: 'system'),
+]
 openvdb = [cpp.find_library('openvdb', required: false), dependency('tbb', required: false)]
 native = ['-march=native']
 # Eigen's alignment, which must be that of FCL's binary, depends on the instructions.
 foreach name, peer : {
   'cgal': [cpp.has_header('CGAL/AABB_tree.h'), numbers, native + '-ffp-contract=off', ['cgal_pairs.cpp']],
   'embree': [embree.found(), embree, native, []],
-  'fcl': [fcl.found(), fcl, [], []],
+  'fcl': [fcl[0].found(), fcl, [], []],
   'nanoflann': [cpp.has_header('nanoflann.hpp'), [], native, []],
   'openvdb': [openvdb[0].found(), openvdb, native, []],
 }

@@ -6,6 +6,9 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
+/// Keeps an axis no longer than 1, before or after a rotation that is a little off.
+inline constexpr double axis_shrink = 1 - 4 * Pose::tolerance;
+
 /// All that a node knows of the extent of a child: its aligned box, and perhaps one more bound.
 template <class T>
 struct Hull {
@@ -63,8 +66,6 @@ void read_hull(const Bvh& bvh, const Node& node, Read read, Hull<T>& hull) {
 template <class A, class B>
 Double8 gap_between(const Hull<A>& a, const Hull<B>& b, const Pose& pose, OverlapTest test,
                     double limit, unsigned lanes) {
-    // No axis is longer than 1, before or after a rotation that is a little off.
-    constexpr double shrink = 1 - 4 * Pose::tolerance;
     const Vec3<Double8> apart =
         vec_cast<Double8>(pose.move(b.box.centre)) - vec_cast<Double8>(a.box.centre);
     const Vec3<Double8> on_own_axes = abs(apart) - vec_cast<Double8>(a.box.half_size) -
@@ -75,13 +76,14 @@ Double8 gap_between(const Hull<A>& a, const Hull<B>& b, const Pose& pose, Overla
 
     // The axis points from the first toward the second.
     const auto try_axis = [&](const Vec3<Double8>& axis) {
-        const Vec3<Double8> backward = Double8(-shrink) * pose.turn_back(axis);
-        gap = max(gap,
-                  fused_dot(axis, apart) - a.reach(axis) - b.reach(backward) * Double8(1 / shrink));
+        const Vec3<Double8> backward = Double8(-axis_shrink) * pose.turn_back(axis);
+        gap = max(gap, fused_dot(axis, apart) - a.reach(axis) -
+                           b.reach(backward) * Double8(1 / axis_shrink));
     };
     const auto try_either_way = [&](const Vec3<Double8>& axis) {
         if (is_settled()) return;
-        try_axis(select(fused_dot(axis, apart) < Double8(0), Double8(-shrink), Double8(shrink)) *
+        try_axis(select(fused_dot(axis, apart) < Double8(0), Double8(-axis_shrink),
+                        Double8(axis_shrink)) *
                  axis);
     };
     const auto unit = [](const Vec3<Double8>& v) {

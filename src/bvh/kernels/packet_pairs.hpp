@@ -1,7 +1,9 @@
 // Which primitives of two packets may be near each other.
 #pragma once
 
+#include "bvh/kernels/hull.hpp"
 #include "bvh/kernels/overlap.hpp"
+#include "geometry/distance.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
@@ -36,6 +38,33 @@ public:
 private:
     double xyz_[3][packet_width];
 };
+
+/// A lower bound on the distance from a packet to each child of a far smaller node, which `pose`
+/// moves and whose middle is then at `middle`. The packet's own hull would be too coarse to tell
+/// them apart.
+[[gnu::noinline, gnu::flatten]] inline Double8 gap_from_packet(const PacketCorners& packet,
+                                                               const Hull<Double8>& children,
+                                                               const Pose& pose,
+                                                               const Point& middle) {
+    const auto& [a, b, c] = packet.corners;
+    const Vec3<Double4> from_a = vec_cast<Double4>(middle) - a;
+    const Projection<Double4> foot = project_on_triangle(vec_cast<Double4>(middle), a, b, c);
+    const Vec3<Double4> away = from_a - foot.u * (b - a) - foot.v * (c - a);
+    const Vec3<Double4> axis = Double4(1) / sqrt(fused_norm2(away) + Double4(0x1p-1000)) * away;
+    const Double4 to_middle = fused_dot(axis, from_a) -
+                              max(max(fused_dot(axis, b - a), fused_dot(axis, c - a)), Double4(0));
+    const StoredLanes axes(axis);
+    const Vec3<Double8> from_middle = pose.move(children.box.centre) - vec_cast<Double8>(middle);
+    Double8 gap(no_limit);
+    for (std::size_t lane = 0; lane < packet_width; ++lane) {
+        const Double8 reach =
+            children.reach(vec_cast<Double8>(-axis_shrink * pose.turn_back(axes[lane]))) *
+            Double8(1 / axis_shrink);
+        gap = min(gap, Double8(to_middle[lane]) +
+                           fused_dot(vec_cast<Double8>(axes[lane]), from_middle) - reach);
+    }
+    return gap;
+}
 
 /// The lanes in which neither triangle's normal, nor the line between their centroids, shows a
 /// distance beyond `limit`.

@@ -97,7 +97,13 @@ private:
                 top_->places[side] += pop_lowest(lanes);
             }
         } else {
-            push_by_gap(below, side, boxes[1 - side]);
+            const bool is_dwarfed =
+                is_leaf(children[1 - side]) && search_.test == OverlapTest::exact &&
+                trees_[1 - side]->shape != Shape::box &&
+                norm2(boxes[1 - side].half_size) > 4 * norm2(boxes[side].half_size);
+            push_by_gap(below, side,
+                        is_dwarfed ? gaps_from_packet(below, side, boxes[side].centre)
+                                   : gaps_from_hull(below, side, boxes[1 - side]));
         }
     }
 
@@ -111,9 +117,9 @@ private:
                     : to_local(bvh.frame, box).overlapping_children(node));
     }
 
-    /// Leaves the nearest on top. `below[side]` is the first lane of the node that is opened.
-    [[gnu::noinline, gnu::flatten]] void push_by_gap(const Places& below, std::size_t side,
-                                                     const AlignedBox<double>& other_box) {
+    // In these three, `below[side]` is the first lane of the node that is opened.
+    [[gnu::noinline, gnu::flatten]] Double8 gaps_from_hull(
+        const Places& below, std::size_t side, const AlignedBox<double>& other_box) const {
         const Node& node = parent(side, below[side]);
         Hull<Double8> opened;
         read_hull(*trees_[side], node, EachChild{}, opened);
@@ -123,9 +129,25 @@ private:
             read_hull(*trees_[1 - side], parent(1 - side, place), OneChild{place % node_width},
                       other);
         }
-        const Double8 gap =
-            side == 0 ? gap_between(opened, other, pose_, search_.test, reach(), node.used_lanes)
-                      : gap_between(other, opened, pose_, search_.test, reach(), node.used_lanes);
+        return side == 0
+                   ? gap_between(opened, other, pose_, search_.test, reach(), node.used_lanes)
+                   : gap_between(other, opened, pose_, search_.test, reach(), node.used_lanes);
+    }
+
+    [[gnu::noinline, gnu::flatten]] Double8 gaps_from_packet(const Places& below, std::size_t side,
+                                                             const Point& middle) const {
+        Hull<Double8> opened;
+        read_hull(*trees_[side], parent(side, below[side]), EachChild{}, opened);
+        const PacketCorners packet(*trees_[1 - side],
+                                   packet_of(child_at(1 - side, below[1 - side])),
+                                   side == 0 ? search_.pose : nullptr);
+        const Pose& pose = side == 0 ? unmoved : pose_;
+        return gap_from_packet(packet, opened, pose, pose.move(middle));
+    }
+
+    /// Leaves the nearest on top.
+    void push_by_gap(const Places& below, std::size_t side, Double8 gap) {
+        const Node& node = parent(side, below[side]);
         double gaps[node_width];
         gap.store(gaps);
         Pair* const bottom = top_;

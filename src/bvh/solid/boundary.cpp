@@ -42,7 +42,9 @@ Boundary::Boundary(const Bvh& bvh, std::span<const BoundaryEdge> edges)
     if (!is_short()) return;
     for (const Rim& rim : rims_of(bvh, edges)) {
         const std::size_t count = (rim.edges.size() + packet_width - 1) / packet_width;
-        parts_.push_back({rim.box, rim.area, lanes_.size(), count});
+        // Very near a rim its share is lost in rounding, and must not be taken for granted.
+        const double least_area = 0x1p-40 * norm2(scale_ * (rim.box.high - rim.box.low)) + 0x1p-200;
+        parts_.push_back({rim.box, rim.area + least_area, lanes_.size(), count});
         for (std::size_t i = 0; i < count * packet_width; ++i) {
             if (i % packet_width == 0) lanes_.emplace_back();
             const BoundaryEdge& edge = rim.edges[std::min(i, rim.edges.size() - 1)];
@@ -67,7 +69,7 @@ double Boundary::share(const AxisRay& ray) const {
 double Boundary::greatest_share(const Part& part, const Box3& origins, const Box3& path) const {
     if (overlaps(part.box, path)) return no_limit;
     const Point gap = max(max(part.box.low - origins.high, origins.low - part.box.high), Point{});
-    return (part.area + 0x1p-500) / (4 * std::numbers::pi * max(norm2(scale_ * gap), 0x1p-1000));
+    return part.area / (4 * std::numbers::pi * max(norm2(scale_ * gap), 0x1p-1000));
 }
 
 double Boundary::rough_share(const AxisRay& ray, double tolerance) const {

@@ -33,7 +33,7 @@ void GridLine::note_crossing(const Triangle& t, int weight) {
         crossings_.emplace_back(cells_in_plane(t, cells_beside(t), facing).begin, facing * weight);
 }
 
-void GridLine::note_contact(const Triangle& t) {
+void GridLine::note_contact(const Triangle& t, std::vector<Run>& contacts) const {
     const auto side = [&](std::size_t i) {
         return orientation_along(2, t[i], t[(i + 1) % 3], cell(0));
     };
@@ -41,20 +41,11 @@ void GridLine::note_contact(const Triangle& t) {
     if (have_opposite_signs(sides[0], sides[1], sides[2])) return;
     const int facing = sign(sides[0] + sides[1] + sides[2]);
     const Run beside = cells_beside(t);
-    if (facing != 0) return contacts_.push_back(cells_in_plane(t, beside, facing));
+    if (facing != 0) return contacts.push_back(cells_in_plane(t, beside, facing));
     // The line runs in the triangle's plane.
     spend(beside.end - beside.begin);
     for (std::size_t k = beside.begin; k < beside.end; ++k) {
-        if (intersects(t, cell(k))) contacts_.push_back({k, k + 1});
-    }
-}
-
-/// For cells that have the same crossings above them, on a mesh with a short boundary.
-void GridLine::fill_run(Run run, int sum, Fill fill) const {
-    for (std::size_t k = run.begin; k < run.end; ++k) {
-        spend_in_turn(k);
-        const std::optional<Side> side = field_.side_by_ray({cell(k), 2}, sum);
-        fill(k, k + 1, side ? *side : field_.side_of(cell(k)));
+        if (intersects(t, cell(k))) contacts.push_back({k, k + 1});
     }
 }
 
@@ -66,12 +57,15 @@ void GridLine::classify(double x, double y, Fill fill) {
         return;
     }
     crossings_.clear();
-    contacts_.clear();
+    on_surface_.clear();
+    on_mended_surface_.clear();
     const WeightedMesh& mesh = field_.mesh();
     const Box3 path = AxisRay{cell(0), 2}.box();
     mesh.visit_near(path, [&](Slot slot) {
         note_crossing(mesh.triangle(slot), mesh.weight(slot));
-        note_contact(mesh.bvh.triangle(slot));
+        note_contact(mesh.bvh.triangle(slot), on_surface_);
+        if (mesh.widest_crack > 0 && mesh.weight(slot) != 0)
+            note_contact(mesh.triangle(slot), on_mended_surface_);
         return true;
     });
     crossings_.emplace_back(0, 0);
@@ -85,14 +79,14 @@ void GridLine::classify(double x, double y, Fill fill) {
         if (do_crossings_decide) {
             fill(begin, end, field_.side_by_crossings(sum));
         } else {
-            fill_run({begin, end}, sum, fill);
+            for (std::size_t k = begin; k < end; ++k)
+                fill(k, k + 1, field_.side_by_crossings_above(cell(k), sum));
         }
         end = begin;
         sum += step;
     }
-    for (const Run& run : contacts_) {
-        if (run.begin != run.end) fill(run.begin, run.end, Side::surface);
-    }
+    for (const Run& run : on_mended_surface_) fill(run.begin, run.end, Side::inside);
+    for (const Run& run : on_surface_) fill(run.begin, run.end, Side::surface);
 }
 
 }  // namespace gts_bbox

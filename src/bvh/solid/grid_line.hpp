@@ -31,8 +31,7 @@ private:
     [[nodiscard]] Run cells_beside(const Triangle& t) const;
     [[nodiscard]] Run cells_in_plane(const Triangle& t, Run beside, int facing) const;
     void note_crossing(const Triangle& t, int weight);
-    void note_contact(const Triangle& t);
-    void fill_run(Run run, int sum, Fill fill) const;
+    void note_contact(const Triangle& t, std::vector<Run>& contacts) const;
 
     const WindingField& field_;
     std::span<const double> heights_;
@@ -40,7 +39,8 @@ private:
     double y_ = 0;
     /// The first cell that is past each crossing, and what that adds for the cells before it.
     std::vector<std::pair<std::size_t, int>> crossings_;
-    std::vector<Run> contacts_;
+    std::vector<Run> on_surface_;
+    std::vector<Run> on_mended_surface_;
 };
 
 }  // namespace gts_bbox

@@ -34,19 +34,23 @@ double from_one_half(double winding) {
 WindingField::WindingField(const WeightedMesh& mesh, std::span<const BoundaryEdge> boundary)
     : mesh_(mesh), boundary_(mesh.bvh, boundary) {}
 
-std::optional<int> WindingField::crossings(const AxisRay& ray) const {
-    if (!overlaps({ray.origin, ray.origin}, mesh_.bvh.bounds)) return 0;
-    int sum = 0;
-    bool is_on = false;
-    mesh_.visit_near(ray.box(), [&](Slot slot) {
-        const Triangle given = mesh_.bvh.triangle(slot);
-        const int facing =
-            mesh_.widest_crack == 0 ? crossing(given, ray) : crossing(mesh_.triangle(slot), ray);
-        sum += facing == 0 ? 0 : facing * mesh_.weight(slot);
-        is_on = intersects(given, ray.origin);
-        return !is_on;
+WindingField::Crossings WindingField::crossings(const AxisRay& ray) const {
+    Crossings found;
+    const Box3 path = ray.box();
+    if (!overlaps(path, mesh_.bvh.bounds)) return found;
+    mesh_.visit_near(path, [&](Slot slot) {
+        Triangle triangle = mesh_.bvh.triangle(slot);
+        found.is_on_surface = intersects(triangle, ray.origin);
+        if (mesh_.widest_crack > 0) {
+            triangle = mesh_.triangle(slot);
+            found.is_on_mended_surface |=
+                mesh_.weight(slot) != 0 && intersects(triangle, ray.origin);
+        }
+        if (const int facing = crossing(triangle, ray); facing != 0)
+            found.sum += facing * mesh_.weight(slot);
+        return !found.is_on_surface;
     });
-    return is_on ? std::nullopt : std::optional(sum);
+    return found;
 }
 
 bool WindingField::is_on_surface(const Point& p) const {
@@ -66,27 +70,26 @@ double WindingField::approximately_at(const Point& p, float remoteness) const {
 double WindingField::at(const Point& p) const {
     if (boundary_.is_short()) {
         const AxisRay ray = shortest_way_out(p, mesh_.bvh.bounds);
-        if (const std::optional<int> sum = crossings(ray)) return *sum + boundary_.share(ray);
+        if (const Crossings found = crossings(ray); !found.is_on_surface)
+            return found.sum + boundary_.share(ray);
     }
     return approximately_at(p, usual_remoteness);
 }
 
-std::optional<Side> WindingField::side_by_ray(const AxisRay& ray, int sum) const {
-    for (const double tolerance : {0.25, 0.0}) {
-        const double winding = sum + boundary_.rough_share(ray, tolerance);
-        if (from_one_half(winding) > tolerance + 1e-6) return side_for(winding);
-    }
-    return {};
+Side WindingField::side_by_crossings_above(const Point& p, int sum) const {
+    constexpr double tolerance = 0.25;
+    const double roughly = sum + boundary_.rough_share({p, 2}, tolerance);
+    return side_for(from_one_half(roughly) > tolerance ? roughly : sum + boundary_.share({p, 2}));
 }
 
 Side WindingField::side_of(const Point& p) const {
     if (is_watertight() || boundary_.is_short()) {
-        const AxisRay ray = shortest_way_out(p, mesh_.bvh.bounds);
-        const std::optional<int> sum = crossings(ray);
-        if (!sum) return Side::surface;
-        if (is_watertight()) return side_by_crossings(*sum);
-        const std::optional<Side> side = side_by_ray(ray, *sum);
-        return side ? *side : side_for(*sum + boundary_.share(ray));
+        const Crossings found =
+            crossings(is_watertight() ? shortest_way_out(p, mesh_.bvh.bounds) : AxisRay{p, 2});
+        if (found.is_on_surface) return Side::surface;
+        if (found.is_on_mended_surface) return Side::inside;
+        return is_watertight() ? side_by_crossings(found.sum)
+                               : side_by_crossings_above(p, found.sum);
     }
     if (is_on_surface(p)) return Side::surface;
     double winding = 0;

@@ -1,8 +1,6 @@
 // The generalised winding number of a mesh, and the inside that it defines.
 #pragma once
 
-#include <optional>
-
 #include "bvh/solid/boundary.hpp"
 #include "bvh/solid/weighted_mesh.hpp"
 #include "runtime/once.hpp"
@@ -35,16 +33,20 @@ public:
         return (is_by_parity_ ? sum % 2 : sum) != 0 ? Side::inside : Side::outside;
     }
 
-    /// For a short boundary, from the crossings of any ray; unless it is so close a call that the
-    /// choice of the ray could matter.
-    [[nodiscard]] std::optional<Side> side_by_ray(const AxisRay& ray, int sum) const;
+    /// For a short boundary. The ray is always the one that grids use, so that they round alike.
+    [[nodiscard]] Side side_by_crossings_above(const Point& p, int sum) const;
 
     [[nodiscard]] bool is_on_surface(const Point& p) const;
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    /// Nothing if the ray starts on the surface.
-    [[nodiscard]] std::optional<int> crossings(const AxisRay& ray) const;
+    struct Crossings {
+        int sum = 0;
+        bool is_on_surface = false;
+        bool is_on_mended_surface = false;  ///< where closing a crack has moved it
+    };
+
+    [[nodiscard]] Crossings crossings(const AxisRay& ray) const;
     [[nodiscard]] double approximately_at(const Point& p, float remoteness) const;
 
     WeightedMesh mesh_;

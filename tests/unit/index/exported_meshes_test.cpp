@@ -162,7 +162,8 @@ TEST(Exported, ASurfaceThatCannotBeOrientedGoesByParity) {
 }
 
 TEST(Exported, WeldingClosesASeamForEveryQuery) {
-    const Mesh seamed = pipe(64, 1, true);
+    Mesh seamed = pipe(64, 1, true);
+    seamed.vertices.back()[1] *= -1;  // so that the two sides of the seam cross
     const auto pair_count = [](const Index& index) {
         std::size_t count = 0;
         for (const auto& row : index.self_pairs(GTS_BB_TEST_EXACT)) count += row.size();
