@@ -133,7 +133,7 @@ seal = [objcopy, '--remove-section=.group', '--wildcard', '@INPUT@', '@OUTPUT@']
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'avx2': ['-mavx2', '-mfma']}
+  instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']}
 endif
 kernel_objects = []
 foreach isa, isa_args : instruction_sets

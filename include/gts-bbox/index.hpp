@@ -123,11 +123,11 @@ struct Poses : GtsBBPoses {
 };
 
 inline GtsBBRays rays(Rows<3> origins, Rows<3> directions) {
-    return gts_bb_rays(origins, directions);
+    return {origins, directions, 0, unlimited, GTS_BB_DIRECTIONS};
 }
 
 inline GtsBBRays segments(Rows<3> starts, Rows<3> ends) {
-    return gts_bb_segments(starts, ends);
+    return {starts, ends, 0, 1, GTS_BB_END_POINTS};
 }
 
 inline GtsBBGrid grid(const Point& origin, const Point& spacing,

@@ -158,7 +158,8 @@ struct Primitives {
 
 struct Bvh {
     Shape shape = Shape::triangle;
-    std::size_t size = 0;  ///< primitives
+    std::size_t size = 0;   ///< primitives
+    std::size_t depth = 0;  ///< the most nodes on a path from the root
     Box3 bounds = Box3::empty();
     Frame frame;
     Buffer<Node> nodes;           ///< children before parents; none if `size` is 0

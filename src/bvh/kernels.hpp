@@ -17,9 +17,9 @@ namespace gts_bbox {
 struct alignas(32) Moments {
     float centre[3][node_width];
     float radius[node_width];
-    float area[3][node_width];  ///< the sum of vector areas
-    /// The symmetric part of the sum of area x (centroid - centre): xx, yy, zz, yz, zx, xy.
-    float spread[6][node_width];
+    /// A linear, a quadratic and a cubic form in the direction to the centre. Over the second,
+    /// third and fourth powers of the distance, they add up to the solid angle.
+    float forms[3 + 6 + 10][node_width];
     Point origin;
     double scale;
 };

@@ -41,12 +41,13 @@ unsigned allowed_cpu_count() {
     unsigned b = 0;
     unsigned c = 0;
     unsigned d = 0;
+    constexpr unsigned wanted = bit_AVX2 | bit_BMI | bit_BMI2;
     constexpr unsigned sse_and_avx_state = 6;
     const bool system_saves_registers = __get_cpuid(1, &a, &b, &c, &d) != 0 &&
                                         (c & bit_OSXSAVE) != 0 && (c & bit_FMA) != 0 &&
                                         (_xgetbv(0) & sse_and_avx_state) == sse_and_avx_state;
     return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 &&
-           (b & bit_AVX2) != 0;
+           (b & wanted) == wanted;
 }
 #else
 bool cpu_has_avx2() {

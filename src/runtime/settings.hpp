@@ -3,7 +3,7 @@
 
 namespace gts_bbox {
 
-/// AVX2 counts only together with FMA.
+/// AVX2 counts only together with FMA and BMI, which came with it.
 enum class InstructionSet { baseline, avx2 };
 
 /// The best that this CPU runs, unless GTS_BBOX_ISA=baseline. Fixed at the first call.

@@ -31,6 +31,9 @@ is_present() {
     g++-aarch64-linux-gnu) command -v aarch64-linux-gnu-g++ ;;
     libcgal-demo) test -e "$mesh_archive" ;;
     libcgal-dev) test -e /usr/include/CGAL ;;
+    libfcl-dev) test -e /usr/include/fcl ;;
+    libnanoflann-dev) test -e /usr/include/nanoflann.hpp ;;
+    libopenvdb-dev) test -e /usr/include/openvdb ;;
     libembree-dev) compgen -G '/usr/include/embree[34]' ;;
     python3-dev) "$python" -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' ;;
     python3-*) has_python_package "${1#python3-}" ;;

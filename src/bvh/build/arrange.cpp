@@ -27,12 +27,15 @@ public:
 
     std::vector<Siblings> nodes;
     std::vector<Id> packet_starts;
+    std::size_t depth = 0;
 
 private:
     Child add_node(const Fork* subtree, Id begin) {
         spend_in_turn(nodes.size());
         Siblings siblings{};
+        depth = std::max(depth, ++level_);
         spread(subtree, begin, node_width, siblings);
+        --level_;
         nodes.push_back(siblings);
         return static_cast<Child>(nodes.size() - 1);
     }
@@ -57,6 +60,8 @@ private:
         spread(fork->branches[0], begin, first_lanes, siblings);
         spread(fork->branches[1], fork->middle, lanes - first_lanes, siblings);
     }
+
+    std::size_t level_ = 0;
 };
 
 void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
@@ -86,6 +91,7 @@ Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execut
     Bvh bvh;
     bvh.shape = shape;
     bvh.size = count;
+    bvh.depth = tree.depth;
     bvh.corners = Buffer<CornerLanes>(packets * corner_count(shape));
     bvh.packet_places = Buffer<Place>(packets);
     bvh.ids = Buffer<Id>(packets * packet_width);

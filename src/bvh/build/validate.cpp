@@ -73,20 +73,6 @@ const char* fault_in_node(const Bvh& bvh, Child index) {
     return next_packet == node.end_packet ? nullptr : "a node's packets end elsewhere";
 }
 
-}  // namespace
-
-const char* first_fault_in(const Bvh& bvh) {
-    if (depth_of(bvh) > max_depth) return "the tree is deeper than the traversals' stacks";
-    const auto is_real = [](Id id) { return (id & padding_flag) == 0; };
-    if (static_cast<std::size_t>(std::ranges::count_if(bvh.ids, is_real)) != bvh.size) {
-        return "the slots do not hold each primitive once";
-    }
-    for (Child index = 0; index < bvh.nodes.size(); ++index) {
-        if (const char* fault = fault_in_node(bvh, index)) return fault;
-    }
-    return nullptr;
-}
-
 std::size_t depth_of(const Bvh& bvh) {
     std::size_t deepest = 0;
     for (Place place : bvh.packet_places) {
@@ -95,6 +81,21 @@ std::size_t depth_of(const Bvh& bvh) {
         deepest = std::max(deepest, depth);
     }
     return deepest;
+}
+
+}  // namespace
+
+const char* first_fault_in(const Bvh& bvh) {
+    if (depth_of(bvh) > std::min(bvh.depth, max_depth))
+        return "the tree is deeper than the traversals' stacks";
+    const auto is_real = [](Id id) { return (id & padding_flag) == 0; };
+    if (static_cast<std::size_t>(std::ranges::count_if(bvh.ids, is_real)) != bvh.size) {
+        return "the slots do not hold each primitive once";
+    }
+    for (Child index = 0; index < bvh.nodes.size(); ++index) {
+        if (const char* fault = fault_in_node(bvh, index)) return fault;
+    }
+    return nullptr;
 }
 
 }  // namespace gts_bbox

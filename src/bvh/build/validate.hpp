@@ -8,7 +8,4 @@ namespace gts_bbox {
 /// is wrong, or null.
 const char* first_fault_in(const Bvh& bvh);
 
-/// The most nodes on any path from the root.
-std::size_t depth_of(const Bvh& bvh);
-
 }  // namespace gts_bbox

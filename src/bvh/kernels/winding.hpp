@@ -1,8 +1,9 @@
-// The solid angle of a mesh: near triangles one by one, and far subtrees by the first two terms of
-// the expansion in Barill et al., "Fast Winding Numbers for Soups and Clouds" (2018).
+// The solid angle of a mesh: near triangles one by one, and far subtrees by the first three terms
+// of the expansion in Barill et al., "Fast Winding Numbers for Soups and Clouds" (2018).
 #pragma once
 
 #include "bvh/kernels/in_order.hpp"
+#include "geometry/forms.hpp"
 #include "geometry/solid_angle.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
@@ -11,16 +12,11 @@ inline Float8 far_solid_angle(const Moments& moments, const Vec3<Float8>& to_cen
                               Float8 distance2) {
     const Float8 inverse = Float8(1) / sqrt(distance2);
     const Vec3<Float8> toward = inverse * to_centre;
-    Float8 trace(0);
-    Float8 along(0);
-    for (std::size_t k = 0; k < 3; ++k) {
-        const Float8 diagonal = Float8::load(moments.spread[k]);
-        const Float8 mixed = Float8::load(moments.spread[3 + k]);
-        trace = trace + diagonal;
-        along = along + diagonal * square(toward[k]) +
-                Float8(2) * mixed * toward[(k + 1) % 3] * toward[(k + 2) % 3];
-    }
-    return (dot(load(moments.area), toward) + (trace - Float8(3) * along) * inverse) *
+    const auto coefficient = [&](std::size_t i) { return Float8::load(moments.forms[i]); };
+    const Float8 linear = dot(toward, {coefficient(0), coefficient(1), coefficient(2)});
+    return (linear +
+            (quadratic_at(toward, coefficient, 3) + cubic_at(toward, coefficient, 9) * inverse) *
+                inverse) *
            square(inverse);
 }
 

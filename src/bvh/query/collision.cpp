@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "bvh/query/nearest.hpp"
 #include "bvh/query/primitive_pair.hpp"
 
 namespace gts_bbox {
@@ -34,6 +35,27 @@ bool holds_a_part(const Solid& solid, const Bvh& parts, const Solid* solid_of_pa
         return is_found ? Next::stop : Next::skip_copies;
     });
     return is_found;
+}
+
+/// A distance that the clearance does not exceed, and often equals. Without it, the search would
+/// spend most of its time among pairs that only seem near.
+double first_guess(const Bvh& first, const Bvh& second, const Pose* pose, double max_distance) {
+    if (first.size + second.size < 256 || first.size == 0 || second.size == 0) return max_distance;
+    if (collide(first, second, pose, 0)) return 0;
+    const auto nearest_on = [](const Bvh& bvh, Point& p, Slot& slot) {
+        slot = closest(bvh, {p, no_limit, slot}).slot;
+        p = foot_on(bvh, slot, p).point;
+    };
+    Slot a = no_slot;
+    Slot b = no_slot;
+    Point p = 0.5 * (second.bounds.low + second.bounds.high);
+    for (int round = 0; round < 3; ++round) {
+        if (pose != nullptr) p = pose->move(p);
+        nearest_on(first, p, a);
+        if (pose != nullptr) p = pose->move_back(p);
+        nearest_on(second, p, b);
+    }
+    return min(distance_between(Placed(first, a), Placed(second, b, pose)), max_distance);
 }
 
 /// With room for rounding.
@@ -76,6 +98,7 @@ bool one_holds_the_other(const Bvh& first, const Solid* first_solid, const Bvh& 
 
 Clearance clearance(const Bvh& first, const Bvh& second, const Pose* pose, double max_distance) {
     Clearance best;
+    max_distance = first_guess(first, second, pose, max_distance);
     std::tuple<double, Id, Id> least{max_distance, no_id, no_id};
     kernels().visit_pairs(search_for_any(first, second, pose, max_distance), [&](Slot a, Slot b) {
         std::tuple candidate{0.0, first.ids[a], second.ids[b]};

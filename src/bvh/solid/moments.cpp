@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "geometry/forms.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -13,17 +14,25 @@ struct Cluster {
     Box3 box = Box3::empty();
     double radius = 0;
     double size = 0;  ///< the area, whichever way it faces
+    /// With a the vector area and x the place from the centre: the integrals of a.u, of (a.u)(x.u)
+    /// and of (a.u)(x.u)^2, as forms in u.
     Point area{};
-    Point diagonal{};  ///< of the spread
-    Point mixed{};
+    Quadratic first{};
+    Cubic second{};
 };
 
 Cluster cluster_of(const Triangle& t, int weight, double scale) {
     const Point area = weight * 0.5 * cross(scale * (t[1] - t[0]), scale * (t[2] - t[0]));
     const Point centre = centroid(t);
-    const auto reach2 = [&](std::size_t i) { return norm2(scale * (t[i] - centre)); };
-    return {centre, bounds_of(t), sqrt(max(max(reach2(0), reach2(1)), reach2(2))), norm(area),
-            area};
+    Cluster cluster{centre, bounds_of(t), 0, norm(area), area};
+    Quadratic spread{};
+    for (const Point& corner : t) {
+        const Point x = scale * (corner - centre);
+        cluster.radius = max(cluster.radius, norm(x));
+        add_product(spread, x, x);
+    }
+    add_product(cluster.second, spread, (1.0 / 12) * area);
+    return cluster;
 }
 
 /// About their centre of area, where the first neglected terms are least.
@@ -41,14 +50,13 @@ Cluster merged(std::span<const Cluster> parts, double scale) {
         const double by_box =
             norm(scale * max(part.box.high - whole.centre, whole.centre - part.box.low));
         whole.radius = max(whole.radius, min(norm(offset) + part.radius, by_box));
-        for (std::size_t k = 0; k < 3; ++k) {
-            const std::size_t i = (k + 1) % 3;
-            const std::size_t j = (k + 2) % 3;
-            whole.area[k] += part.area[k];
-            whole.diagonal[k] += part.diagonal[k] + part.area[k] * offset[k];
-            whole.mixed[k] +=
-                part.mixed[k] + 0.5 * (part.area[i] * offset[j] + part.area[j] * offset[i]);
-        }
+        Quadratic moved = part.first;
+        add_product(moved, part.area, offset);
+        whole.area = whole.area + part.area;
+        for (std::size_t i = 0; i < moved.size(); ++i) whole.first[i] += moved[i];
+        for (std::size_t i = 0; i < part.second.size(); ++i) whole.second[i] += part.second[i];
+        add_product(whole.second, part.first, offset);
+        add_product(whole.second, moved, offset);
     }
     return whole;
 }
@@ -97,10 +105,19 @@ private:
             for (std::size_t k = 0; k < 3; ++k) {
                 own.centre[k][lane] =
                     static_cast<float>(own.scale * (part.centre[k] - own.origin[k]));
-                own.area[k][lane] = static_cast<float>(zoom * zoom * part.area[k]);
-                own.spread[k][lane] = static_cast<float>(zoom * zoom * zoom * part.diagonal[k]);
-                own.spread[3 + k][lane] = static_cast<float>(zoom * zoom * zoom * part.mixed[k]);
             }
+            Cubic cubic = part.second;
+            add_product(cubic, squared_length, -0.1 * laplacian(part.second));
+            std::size_t row = 0;
+            const auto add_row = [&](double coefficient) {
+                own.forms[row++][lane] = static_cast<float>(coefficient);
+            };
+            for (const double term : part.area) add_row(square(zoom) * term);
+            for (std::size_t i = 0; i < part.first.size(); ++i) {
+                add_row(square(zoom) * zoom *
+                        (laplacian(part.first) / 2 * squared_length[i] - 3 * part.first[i]));
+            }
+            for (const double term : cubic) add_row(square(square(zoom)) * 7.5 * term);
         }
     }
 

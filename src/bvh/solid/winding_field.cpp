@@ -9,10 +9,10 @@ namespace gts_bbox {
 namespace {
 
 /// A subtree is summarised from this many times its radius away.
-constexpr float usual_remoteness = 5;
+constexpr float usual_remoteness = 3;
 /// An inside test starts rougher, and is repeated more carefully while it is this near 1/2.
 constexpr std::array<std::pair<float, double>, 3> remoteness_and_doubt{
-    {{2.5, 0.1}, {6, 0.01}, {16, 0}}};
+    {{2, 0.1}, {4, 0.01}, {12, 0}}};
 
 AxisRay shortest_way_out(const Point& p, const Box3& bounds) {
     const Point back = p - bounds.low;

@@ -69,7 +69,7 @@ TEST(Build, SplitsThatPeelOffOnePrimitiveReachTheCapAndNoMore) {
                             },
                             {1, {}});
     EXPECT_EQ(free_splits, free_split_depth);
-    EXPECT_LE(depth_of(bvh), max_depth);
+    EXPECT_LE(bvh.depth, max_depth);
 }
 
 TEST(Build, AnyNumberOfThreadsGivesTheSameTree) {
