@@ -47,7 +47,7 @@ def takeover_line(reaches_us=True):
 
 
 def make_symbolic_libgts(folder):
-    """A copy of libgts that binds its own calls, as if linked with Ubuntu's -Bsymbolic-functions."""
+    """A copy of libgts that binds its own calls, as with Ubuntu's -Bsymbolic-functions."""
     original = Path(*pkg_config("--variable=libdir", "gts")) / "libgts-0.7.so.5"
     listing = run("readelf", "--dynamic", original).stdout
     offset, count = re.search(r"offset (\w+) contains (\d+)", listing).groups()

@@ -149,6 +149,13 @@ void enter_classic(const Scene& scene) {
     libgts.enter_queries();
     live.enter_queries();
     contender("frozen", ours(), true).enter_queries();
+    if (const char* path = std::getenv("GTS_BBOX_RELEASED")) {
+        static const Library library = load(path);
+        const Contender released = contender("released", library, false);
+        released.enter_unfrozen_work();
+        released.enter_queries();
+        contender("released_frozen", library, true).enter_queries();
+    }
     libgts.per_point("inside", scene.volume, scene.volume.size(), [](GNode* root, const Point& p) {
         GtsPoint point = stack_point(p);
         return gts_point_is_inside_surface(&point, root, FALSE);

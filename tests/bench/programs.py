@@ -1,35 +1,34 @@
-"""Whole programs, stock, preloaded and frozen; and the Python package beside plain C calls."""
+"""Whole programs, stock, preloaded and frozen; and calls from Python."""
 
-import math
 import re
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
-from timeit import timeit
+from timeit import repeat
 
 import meshio
 import numpy as np
-from outside import LIBRARY, ROOT, has_gerris, pkg_config, run
+from outside import LIBRARY, ROOT, has_gerris, make_symbolic_libgts, pkg_config, run
 
-from gts_bbox import Index, _arrays, _library
+from gts_bbox import Index
 
 HERE = Path(__file__).parent
 TIMING = r"seconds in (\w+): (.*)\n"
 
 
-def _race(folder, command, extra_preload, rounds):
+def _race(title, folder, command, rounds, timer="", **env):
     """A row for the whole program, and one for each function that reports its time."""
     modes = [("", 0), (LIBRARY, 0), (LIBRARY, 1)]
     times = defaultdict(lambda: [[] for _ in modes])
     outputs = set()
     for _ in range(rounds):
         for mode, (preload, freeze) in enumerate(modes):
-            env = {"LD_PRELOAD": f"{extra_preload} {preload}", "GTS_BBOX_FREEZE": freeze}
+            env.update(LD_PRELOAD=f"{timer} {preload}", GTS_BBOX_FREEZE=freeze)
             start = time.perf_counter()
             result = run(*command, cwd=folder, env=env)
-            parts = [(f"`{command[0]}`", time.perf_counter() - start)]
+            parts = [(title, time.perf_counter() - start)]
             parts += [(f"of that, `{f}`", float(t)) for f, t in re.findall(TIMING, result.stderr)]
             for name, seconds in parts:
                 times[name][mode].append(seconds)
@@ -48,28 +47,40 @@ def whole_programs(bench, mesh, rounds):
         run(bench, mesh, 0, folder / "a.gts", folder / "b.gts")
         run("cc", "-shared", "-fPIC", HERE / "time_distance.c", *pkg_config("--cflags", "gts"),
             "-o", folder / "timer.so")
-        rows = _race(folder, ["gtscompare", "a.gts", "b.gts", 0.005], "./timer.so", rounds)
+        compare = ["gtscompare", "a.gts", "b.gts", 0.005]
+        rows = _race("`gtscompare`", folder, compare, rounds, "./timer.so")
+        make_symbolic_libgts(folder)
+        title = "`gtscompare`, where libgts binds its own calls"
+        rows += _race(title, folder, compare, rounds, LD_LIBRARY_PATH=folder)
         if has_gerris():
             solid = run("transform", "--scale", 0.6, input=(folder / "a.gts").read_text()).stdout
             (folder / "solid.gts").write_text(solid)
             case = (ROOT / "tests/consumers/solid.gfs").read_text().replace("? 6", "? 7")
             (folder / "solid.gfs").write_text(case)
-            rows += _race(folder, ["gerris3D", "solid.gfs"], "", rounds)
+            rows += _race("`gerris3D`", folder, ["gerris3D", "solid.gfs"], rounds)
     return rows
 
 
-def python_overhead(mesh_path, rounds):
-    """The time of Index.closest on a million points, over that of the bare C call."""
+def python_calls(mesh_path):
+    """The headings and rows of a table of microseconds a call, near the surface."""
     mesh = meshio.read(mesh_path)
     index = Index.from_triangles(mesh.points, mesh.cells_dict["triangle"])
-    points = np.random.default_rng(1).uniform(*index.bounds, (1_000_000, 3))
-    outputs = [np.ones((len(points), width)) for width in (1, 1, 3, 3)]
-    arguments = [index._handle, _arrays.points("points", points).c_array, math.inf, None]
-    calls = [
-        lambda: index.closest(points),
-        lambda: _library.library.gts_bb_index_closest(
-            *arguments, *(output.ctypes.data for output in outputs)
-        ),
+    random = np.random.default_rng(1)
+    reach = 0.01 * np.linalg.norm(np.ptp(index.bounds, axis=0))
+    points = random.choice(mesh.points, 10_000) + random.uniform(-reach, reach, (10_000, 3))
+    queries = {
+        "closest": index.closest, "signed_distance": index.signed_distance,
+        "contains": index.contains, "raycast": lambda rows: index.raycast(rows, rows),
+    }
+    sizes = [1, 10, 100, 1000]
+
+    def microseconds(query, size):
+        batches = list(points if size == 1 else points.reshape(-1, size, 3))
+        seconds = median(repeat(lambda: list(map(query, batches)), number=1, repeat=7))
+        return f"{1e6 * seconds / len(batches):.1f}"
+
+    rows = [
+        [f"`{name}`", *(microseconds(query, size) for size in sizes)]
+        for name, query in queries.items()
     ]
-    times = [[timeit(call, number=1) for call in calls] for _ in range(rounds)]
-    return median(from_python / from_c for from_python, from_c in times)
+    return ["Microseconds a call, by rows in it", *map(str, sizes)], rows

@@ -3,49 +3,36 @@
 import argparse
 import json
 import math
+import re
 import tarfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import programs
 from matplotlib.figure import Figure
-from outside import BUILD, run
+from outside import BUILD, ROOT, run
+from rows import TABLES, describe
 
 BENCH = BUILD / "tests/bench/bench"
 
-# name: (file, subdivisions, what to leave out)
-MESHES = {
-    "bunny": ("bunny00.off", 0, "nothing"),
-    "large": ("bunny00.off", 2, "nothing"),
-    "cad": ("fandisk_large.off", 0, "nothing"),
-    "cube": ("cube.off", 0, "cgal|embree|index|refit"),
-}
-HEADINGS = {"bunny": "Bunny, 75k", "large": "Bunny, 1.2M", "cad": "CAD, 32k", "cube": "Cube, 12"}
-NAMES = {
-    "libgts": "libgts", "cgal": "CGAL", "cgal_sorted": "CGAL, sorted", "embree": "Embree",
-    "index": "one thread",
-}
 
-DISTANCES = ["distance_volume", "distance_near", "distance_callback"]
-CLOSEST = ["closest_volume", "closest_near"]
-# (workload, contender, reference)
-ROWS = [
-    *((name, "live", "libgts") for name in [
-        "build", *DISTANCES, "overlap", "stabbed", "traverse", "box_triangle", "surface_distance",
-    ]),
-    *((name, "frozen", "libgts") for name in [
-        *DISTANCES, "overlap", "stabbed", "surface_distance",
-    ]),
-    *((name, "index", peer) for peer in ["cgal", "cgal_sorted", "embree"] for name in CLOSEST),
-    ("index_build", "index", "cgal"),
-    ("first_hit", "index", "embree"),
-    ("inside", "index", "libgts"),
-    ("index_build", "refit", "index"),
-    *((name, "index_2_threads", "index") for name in [
-        *CLOSEST, "first_hit", "inside", "plain_arithmetic",
-    ]),
-]
+class Mesh(NamedTuple):
+    heading: str
+    file: str
+    selection: str
+    """A pattern for workload/contender; after a minus, of those to leave out."""
+    subdivisions: int = 0
+
+
+MESHES = {
+    "bunny": Mesh("Bunny", "bunny00.off", "."),
+    "elephant": Mesh("Elephant", "refined_elephant.off", "-^cliff"),
+    "cad": Mesh("CAD", "fandisk_large.off", "-^cliff"),
+    "large": Mesh("Large", "bunny00.off", "-^(cliff|clearance|collides|grid|level|winding)", 2),
+    "cube": Mesh("Cube", "cube.off", "^[a-z_]*/(libgts|live|frozen)"),
+}
 
 
 def unpack(archive, name):
@@ -57,11 +44,22 @@ def unpack(archive, name):
     return path
 
 
-def measure(path, subdivisions, left_out, rounds):
+def build_revision(revision):
+    """The library of an earlier commit."""
+    folder = BUILD / "earlier" / run("git", "rev-parse", revision, cwd=ROOT).stdout.strip()
+    if not folder.exists():
+        run("git", "clone", "--no-checkout", ROOT, folder)
+        run("git", "checkout", folder.name, cwd=folder)
+        run("meson", "setup", "build", cwd=folder)
+    run("meson", "compile", "-C", "build", cwd=folder)
+    return folder / "build/src/libgts-bbox.so"
+
+
+def measure(path, mesh, rounds, env):
     """For each (workload, contender), its time in each round, in ns for each item."""
     result = run(
-        BENCH, path, subdivisions, rounds, f"--benchmark_filter=-({left_out})",
-        "--benchmark_format=json", timeout=None,
+        BENCH, path, mesh.subdivisions, rounds, f"--benchmark_filter={mesh.selection}",
+        "--benchmark_format=json", env=env, timeout=None,
     )
     times = defaultdict(list)
     for entry in json.loads(result.stdout)["benchmarks"]:
@@ -75,42 +73,57 @@ def ratio(times, workload, contender, reference):
     return median([theirs / ours for theirs, ours in rounds] or [math.nan])
 
 
-def describe(workload, contender, reference):
-    if contender == "refit":
-        return "refit", "a build"
-    way = "two threads" if contender == "index_2_threads" else contender
-    return f"{way}: {workload.removeprefix('index_')}", NAMES[reference]
+def cell(ratio):
+    return "" if math.isnan(ratio) else f"{ratio:.2f}" if ratio < 3 else f"{ratio:.1f}"
 
 
-def print_table(headings, rows):
-    for row in [headings, ["---"] * len(headings), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print()
+def print_table(title, headings, rows):
+    if rows:
+        print(f"## {title}\n")
+        for row in [headings, ["---"] * len(headings), *rows]:
+            print("| " + " | ".join(row) + " |")
+        print()
 
 
-def print_ratios(results):
-    first_mesh, first_times = next(iter(results.items()))
+def print_ratios(title, rows, results):
+    first_times = next(iter(results.values()))
+    lines = []
+    for row in rows:
+        cells = {name: cell(ratio(times, *row)) for name, times in results.items()}
+        if any(cells.values()):
+            lines.append((row, cells))
+    meshes = [name for name in results if any(cells[name] for _, cells in lines)]
+    print_table(
+        title, ["Workload", "Against", *(MESHES[name].heading for name in meshes), "ns"],
+        [
+            [*describe(row), *map(cells.get, meshes),
+             f"{median(first_times[row[:2]] or [math.nan]):,.0f}"]
+            for row, cells in lines
+        ],
+    )
+
+
+def print_cliffs(times):
     rows = []
-    for row in ROWS:
-        ratios = [ratio(times, *row) for times in results.values()]
-        cells = ["" if math.isnan(x) else f"{x:.2f}" if x < 3 else f"{x:.1f}" for x in ratios]
-        if any(cells):
-            nanoseconds = median(first_times[row[:2]] or [math.nan])
-            rows.append([*describe(*row), *cells, f"{nanoseconds:,.0f}"])
-    meshes = [HEADINGS[name] for name in results]
-    print_table(["Workload", "Against", *meshes, f"ns ({HEADINGS[first_mesh]})"], rows)
+    for workload, contender in list(times):
+        match = re.fullmatch(r"cliff (.*) <([\d.]+)", workload)
+        if match and contender != "plain":
+            name = match[1] + (", frozen" if contender == "frozen" else "")
+            slowdown = ratio(times, workload, "plain", contender)
+            rows.append([name, cell(slowdown), f"{float(match[2]):g}"])
+    print_table("Awkward input", ["Case", "Time against the plain twin", "Goal"], sorted(rows))
 
 
 def draw(results, path):
-    rows = [row for row in ROWS if row[2] not in ("index", "cgal_sorted")][::-1]
-    meshes = [name for name in results if name != "cube"]
-    figure = Figure(figsize=(8, 8), layout="constrained")
+    rows = [row for table in list(TABLES.values())[:2] for row in table][::-1]
+    meshes = [name for name in results if name not in ("cube", "large")]
+    figure = Figure(figsize=(8, 11), layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="times as fast")
     for i, name in enumerate(meshes):
         lengths = [ratio(results[name], *row) - 1 for row in rows]
         places = [y + 0.27 * (1 - i) for y in range(len(rows))]
-        axes.barh(places, lengths, 0.27, left=1, label=HEADINGS[name])
-    axes.set_yticks(range(len(rows)), ["{} / {}".format(*describe(*row)) for row in rows])
+        axes.barh(places, lengths, 0.27, left=1, label=MESHES[name].heading)
+    axes.set_yticks(range(len(rows)), ["{} / {}".format(*describe(row)) for row in rows])
     ticks = [0.5, 1, 2, 5, 10, 20, 50]
     axes.set_xticks(ticks, map(str, ticks))
     axes.margins(y=0.01)
@@ -125,25 +138,28 @@ def main():
     parser.add_argument("--meshes", nargs="+", choices=MESHES, default=list(MESHES))
     parser.add_argument("--rounds", type=int, default=7, help="a third as many on the large mesh")
     parser.add_argument("--chart", type=Path, default=BUILD / "benchmarks.png")
+    parser.add_argument("--earlier", metavar="COMMIT", help="race that commit's library too")
     options = parser.parse_args()
+    env = {"GTS_BBOX_RELEASED": build_revision(options.earlier)} if options.earlier else {}
 
     results = {}
     for name in options.meshes:
-        file, subdivisions, left_out = MESHES[name]
-        print(f"Measuring {HEADINGS[name]}", flush=True)
-        rounds = math.ceil(options.rounds / 3) if subdivisions else options.rounds
-        results[name] = measure(unpack(options.archive, file), subdivisions, left_out, rounds)
+        mesh = MESHES[name]
+        print(f"Measuring {name}", flush=True)
+        rounds = math.ceil(options.rounds / 3) if mesh.subdivisions else options.rounds
+        results[name] = measure(unpack(options.archive, mesh.file), mesh, rounds, env)
     print()
-    print_ratios(results)
+    for title, rows in TABLES.items():
+        print_ratios(title, rows, results)
+    print_cliffs(results.get("bunny", {}))
     draw(results, options.chart)
 
-    bunny = unpack(options.archive, MESHES["bunny"][0])
+    bunny = unpack(options.archive, MESHES["bunny"].file)
     print_table(
-        ["Program", "Stock", "Preloaded", "Frozen"],
+        "Whole programs", ["Program", "Stock", "Preloaded", "Frozen"],
         programs.whole_programs(BENCH, bunny, math.ceil(options.rounds / 2)),
     )
-    overhead = programs.python_overhead(bunny, options.rounds)
-    print(f"A million closest points take {overhead:.2f} times as long from Python as from C.")
+    print_table("Python", *programs.python_calls(bunny))
     print(f"All answers agree. The chart is in {options.chart}")
 
 

@@ -50,9 +50,10 @@ def test_nothing_runs_at_load_or_exit():
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="AVX2 is an x86-64 extension")
 def test_avx2_code_shares_no_function_with_baseline_code():
-    symbols = run("nm", "--demangle", "--extern-only", "--defined-only", BUILD / "src/avx2.o").stdout
+    kernels = BUILD / "src/avx2.o"
+    symbols = run("nm", "--demangle", "--extern-only", "--defined-only", kernels).stdout
     assert [line.split()[-1] for line in symbols.splitlines()] == ["gts_bbox::avx2::table"]
-    assert ".group" not in run("readelf", "--sections", BUILD / "src/avx2.o").stdout
+    assert ".group" not in run("readelf", "--sections", kernels).stdout
 
 
 def test_the_archive_is_one_member_with_only_the_public_names():
@@ -64,6 +65,7 @@ def test_the_archive_is_one_member_with_only_the_public_names():
 
 @pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="the CPU has no AVX2")
 def test_each_instruction_set_gives_the_same_results():
-    best, baseline = (run(BUILD / "tests/digest", env={"GTS_BBOX_ISA": x}) for x in ("", "baseline"))
+    digest = BUILD / "tests/digest"
+    best, baseline = (run(digest, env={"GTS_BBOX_ISA": name}) for name in ("", "baseline"))
     assert (best.stderr, baseline.stderr) == ("avx2\n", "baseline\n")
     assert best.stdout == baseline.stdout != ""

@@ -24,7 +24,8 @@ def assert_taken_over(program, source, is_static=False):
 
 def set_up(source, *options):
     """In the place and the way that lets ccache reuse the main build."""
-    return run("meson", "setup", source / "build", source, "--fatal-meson-warnings", *options).stdout
+    result = run("meson", "setup", source / "build", source, "--fatal-meson-warnings", *options)
+    return result.stdout
 
 
 def build_with_cmake(source, *packages, prefix=PREFIX):

@@ -7,20 +7,6 @@
 namespace gts_bbox::test {
 namespace {
 
-Library load(const char* path) {
-    // gts-bbox binds its own calls at link time, so it needs no RTLD_DEEPBIND, which ASan refuses.
-    void* handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (handle == nullptr) g_error("%s", dlerror());
-    Library library;
-#define GTS_BBOX_LOAD(name) \
-    library.name = reinterpret_cast<decltype(library.name)>(dlsym(handle, "gts_" #name));
-    GTS_BBOX_MODULE(GTS_BBOX_LOAD)
-    GTS_BBOX_LOAD(bb_tree_freeze)
-    GTS_BBOX_LOAD(bb_tree_thaw)
-#undef GTS_BBOX_LOAD
-    return library;
-}
-
 template <class Function>
 const void* home_of(Function* function) {
     Dl_info info{};
@@ -41,6 +27,20 @@ GtsObject garbage_header() {
 }
 
 }  // namespace
+
+Library load(const char* path) {
+    // gts-bbox binds its own calls at link time, so it needs no RTLD_DEEPBIND, which ASan refuses.
+    void* handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (handle == nullptr) g_error("%s", dlerror());
+    Library library;
+#define GTS_BBOX_LOAD(name) \
+    library.name = reinterpret_cast<decltype(library.name)>(dlsym(handle, "gts_" #name));
+    GTS_BBOX_MODULE(GTS_BBOX_LOAD)
+    GTS_BBOX_LOAD(bb_tree_freeze)
+    GTS_BBOX_LOAD(bb_tree_thaw)
+#undef GTS_BBOX_LOAD
+    return library;
+}
 
 const Library& stock() {
     static const Library library = [] {

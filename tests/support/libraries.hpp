@@ -32,6 +32,8 @@ struct Library {
 #undef GTS_BBOX_MEMBER
 };
 
+Library load(const char* path);
+
 const Library& stock();
 
 /// Aborts unless each function really comes from another library than `stock`'s.

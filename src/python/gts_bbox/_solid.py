@@ -77,7 +77,7 @@ class SolidQueries(Core):
         self, origin: ArrayLike, spacing: ArrayLike, shape: ArrayLike, *, first: ArrayLike = 0,
         out: Optional[Flags] = None, threads: int = 0, progress: Progress = None,
     ) -> Flags:
-        """`contains` on a grid, whose cell [i, j, k] lies at origin + (first + (i, j, k)) * spacing.
+        """`contains` on a grid. Cell [i, j, k] lies at origin + (first + (i, j, k)) * spacing.
 
         Each of the four is one number or three. Give `first` for a block of a larger grid, and
         `out` to fill an array of your own.

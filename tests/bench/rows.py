@@ -1,0 +1,85 @@
+"""The rows of the benchmark tables."""
+
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    workload: str
+    contender: str
+    reference: str
+
+
+LABELS = {
+    "libgts": "libgts", "cgal": "CGAL", "cgal_sorted": "CGAL, sorted", "embree": "Embree",
+    "embree_streams": "Embree, streams", "nanoflann": "nanoflann, sorted", "fcl": "FCL",
+    "openvdb": "OpenVDB", "points": "point queries", "index": "one thread",
+}
+WAYS = {
+    "live": "live", "frozen": "frozen", "single": "one a call", "index_2_threads": "two threads",
+}
+
+DISTANCES = ["distance_volume", "distance_near", "distance_callback"]
+FROZEN = [*DISTANCES, "overlap", "stabbed", "surface_distance"]
+LIVE = ["build", *FROZEN, "traverse", "box_triangle"]
+CLOSEST = ["closest_volume", "closest_near"]
+HITS = ["first_hit", "any_hit"]
+POSES = ["far", "near", "colliding"]
+
+
+def _rows(workloads, contender, *references):
+    return [Row(workload, contender, other) for other in references for workload in workloads]
+
+
+def _each(queries, kinds):
+    return [f"{query}_{kind}" for query in queries for kind in kinds]
+
+
+TABLES = {
+    "The classic API against libgts": [
+        *_rows(LIVE, "live", "libgts"),
+        *_rows(FROZEN, "frozen", "libgts"),
+    ],
+    "The index against its peers": [
+        *_rows(["index_build"], "index", "cgal"),
+        *_rows(CLOSEST, "index", "cgal_sorted", "embree"),
+        *_rows(_each(["nearest"], [1, 8, 32]), "index", "nanoflann"),
+        *_rows(_each(HITS, ["random", "camera", "parallel"]), "index", "embree"),
+        *_rows(_each(HITS, ["camera"]), "index", "embree_streams"),
+        *_rows(["first_hit_random"], "single", "embree"),
+        *_rows(["inside"], "index", "libgts"),
+        *_rows(["level_set"], "index", "openvdb"),
+        *_rows(_each(["collides", "clearance"], POSES), "index", "fcl"),
+        *_rows(["box_self_pairs", "self_intersections"], "index", "cgal"),
+    ],
+    "The index against itself": [
+        *_rows(_each(["grid"], ["occupancy", "band", "field"]), "index", "points"),
+        *_rows(["index_build"], "index_refit", "index"),
+        *_rows(["index_build"], "solid", "index"),
+        *_rows(["one_triangle"], "index", "index_batch"),
+        *_rows(
+            ["index_build", *CLOSEST, "first_hit_random", "inside", "plain_arithmetic"],
+            "index_2_threads", "index",
+        ),
+    ],
+    "Against the earlier release": [
+        *_rows(LIVE, "live", "released"),
+        *_rows(FROZEN, "frozen", "released_frozen"),
+        *_rows(["index_build"], "index_refit", "released_refit"),
+        *_rows(
+            ["index_build", *CLOSEST, "first_hit_random", "inside", "winding_with_holes"],
+            "index", "released",
+        ),
+    ],
+}
+
+
+def describe(row):
+    """What was timed, and against what."""
+    against = LABELS.get(row.reference, "the earlier release")
+    if row.contender in ("index_refit", "solid"):
+        task = "refit" if row.contender == "index_refit" else "working out the solid"
+        return task, "a build" if row.reference == "index" else against
+    if row.workload == "one_triangle":
+        return "one_triangle, one a call", "100 a call"
+    task = row.workload.removeprefix("index_")
+    return f"{task}, {WAYS[row.contender]}" if row.contender in WAYS else task, against
