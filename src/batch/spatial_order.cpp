@@ -85,38 +85,38 @@ void sort_by_code(Rows rows, Rows scratch, const Curve& curve, Position position
                   unsigned threads) {
     using Places = std::array<std::uint32_t, cells_per_axis>;
     Buffer<Places> places(threads);
-    const auto in_shares = [&](auto work) {
-        parallel_tasks(threads, threads, [&](std::size_t share) {
-            // A copy can live in registers, where the original might be changed by any store.
-            auto own_work = work;
-            own_work(rows.size() * share / threads, rows.size() * (share + 1) / threads,
-                     places[share]);
-        });
-        spend(rows.size() / 8);
-    };
-    std::uint64_t* from = scratch.data();
-    std::uint64_t* to = rows.data();
-    for (std::size_t pass = 0; pass < 3; ++pass) {
-        const auto digit = [shift = 32 + pass * bits_per_axis](std::uint64_t entry) {
-            return (entry >> shift) % cells_per_axis;
+    const auto count_or_move = [&](std::size_t phase, std::size_t share) {
+        // Copies can live in registers, where the originals might be changed by any store.
+        const std::size_t begin = rows.size() * share / threads;
+        const std::size_t end = rows.size() * (share + 1) / threads;
+        const std::size_t pass = phase / 2;
+        std::uint64_t* const from = (pass == 1 ? rows : scratch).data();
+        std::uint64_t* const to = (pass == 1 ? scratch : rows).data();
+        const auto digit = [=](std::uint64_t entry) {
+            return (entry >> (32 + pass * bits_per_axis)) % cells_per_axis;
         };
-        in_shares([=](std::size_t begin, std::size_t end, Places& counts) {
-            if (pass == 0) {
-                for (std::size_t i = begin; i < end; ++i)
-                    from[i] = curve.code_of(position(to[i])) << 32 | to[i];
-            }
-            counts = {};
-            for (std::size_t i = begin; i < end; ++i) ++counts[digit(from[i])];
-        });
+        if (phase == 0) {
+            const Curve own_curve = curve;
+            for (std::size_t i = begin; i < end; ++i)
+                from[i] = own_curve.code_of(position(to[i])) << 32 | to[i];
+        }
+        Places place{};
+        if (phase % 2 == 0) {
+            for (std::size_t i = begin; i < end; ++i) ++place[digit(from[i])];
+            places[share] = place;
+            return;
+        }
         std::uint32_t next = 0;
         for (std::size_t value = 0; value < cells_per_axis; ++value) {
-            for (Places& share : places) next += std::exchange(share[value], next);
+            for (std::size_t other = 0; other < threads; ++other) {
+                if (other == share) place[value] = next;
+                next += places[other][value];
+            }
         }
-        in_shares([=](std::size_t begin, std::size_t end, Places& place) {
-            for (std::size_t i = begin; i < end; ++i) to[place[digit(from[i])]++] = from[i];
-        });
-        std::swap(from, to);
-    }
+        for (std::size_t i = begin; i < end; ++i) to[place[digit(from[i])]++] = from[i];
+    };
+    parallel_phases(6, threads, count_or_move);
+    spend(rows.size());
 }
 
 void sort_rows(Rows rows, Rows scratch, Position position, const Execution& execution,

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "bvh/match.hpp"
+#include "geometry/distance.hpp"
 #include "geometry/pose.hpp"
 #include "geometry/ray.hpp"
 #include "runtime/function_ref.hpp"
@@ -39,6 +40,12 @@ struct NearSearch {
     double limit;
     Slot hint = no_slot;               ///< probably near, and tried first
     std::size_t max_steps = SIZE_MAX;  ///< if under a few thousand, the search gives up after them
+};
+
+struct ClosestQuery {
+    Point point;
+    double limit;  ///< a negative one finds nothing
+    Id skipped;
 };
 
 /// How a search goes on after a primitive. Copies of it that have higher ids may be passed over.
@@ -80,6 +87,14 @@ struct Kernels {
     /// Visits, once, each primitive that comes before the limit at that time, by distance and then
     /// by id. Returns false if it gave up.
     bool (*visit_near)(const Bvh& bvh, const NearSearch& search, NearVisitor visit);
+
+    /// The first match of each query, or `Match::none()`. The BVH is not empty. It is fastest for
+    /// many queries, of which each is near the one before.
+    void (*closest_to_each)(const Bvh& bvh, std::span<const ClosestQuery> queries, Match* found);
+
+    /// Projects each query's point on the triangle found for it, or on any if none was.
+    void (*project_each)(const Bvh& bvh, std::span<const ClosestQuery> queries, const Match* found,
+                         Projection<double>* projections);
 
     /// Visits, in slot order, each primitive whose box overlaps `box`, which may be infinite. For
     /// the exact test it may leave out those that themselves do not.

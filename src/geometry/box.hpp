@@ -95,10 +95,10 @@ struct AxisRay {
     int direction = 1;  ///< or -1
 
     [[nodiscard]] Box3 box() const {
-        Box3 covered{origin, origin};
-        (direction > 0 ? covered.high : covered.low)[axis] =
-            direction * std::numeric_limits<double>::infinity();
-        return covered;
+        // From a table, since a store to one coordinate would stall the loads of the box.
+        constexpr double inf = std::numeric_limits<double>::infinity();
+        static constexpr Point reach[2][3] = {{}, {{inf, 0, 0}, {0, inf, 0}, {0, 0, inf}}};
+        return {origin - reach[direction < 0][axis], origin + reach[direction > 0][axis]};
     }
 };
 

@@ -10,20 +10,6 @@ using namespace gts_bbox;
 
 namespace {
 
-/// Calls `write(i, answer(i))` for each i below `count`, a run's length at most. All answers come
-/// first: a write to a scattered row misses the cache, and would hold up the next search.
-template <class Answer, class Write>
-void answer_then_write(std::size_t count, Answer answer, Write write) {
-    std::array<decltype(answer(0)), rows_per_run> answers;
-    for (std::size_t i = 0; i < count; ++i) answers[i] = answer(i);
-    for (std::size_t i = 0; i < count; ++i) write(i, answers[i]);
-}
-
-struct Closest {
-    Match match;
-    Foot foot;
-};
-
 struct ClosestOutputs {
     double* distances;
     std::int64_t* ids;
@@ -45,24 +31,30 @@ void find_closest(const Bvh& bvh, const PointRows& rows, double max_distance, co
                   const ClosestOutputs& out, Finish finish) {
     check_not_negative(max_distance, "max_distance");
     const bool needs_foot = out.points != nullptr || out.barycentric != nullptr;
+    constexpr NearSearch unusable{{}, -1};
     for_each_run(rows, call.execution(), [&](auto run) {
-        Slot hint = no_slot;
-        const auto answer = [&](std::size_t i) {
-            Closest found{invalid_row, {0, no_point, no_point}};
-            const auto search = search_for(run[i], call, max_distance, hint);
-            if (!search) return found;
-            found.match = closest(bvh, *search, call.skipped(run[i].row));
-            hint = found.match.slot;
-            if (needs_foot && found.match.is_found())
-                found.foot = foot_on(bvh, hint, search->point);
-            found.match.value = finish(search->point, found.match);
-            return found;
+        std::array<ClosestQuery, rows_per_run> queries;
+        for (std::size_t i = 0; i < run.size(); ++i) {
+            const NearSearch search =
+                search_for(run[i], call, max_distance, no_slot).value_or(unusable);
+            queries[i] = {search.point, search.limit, call.skipped(run[i].row)};
+        }
+        std::array<Match, rows_per_run> matches;
+        closest_to_each(bvh, {queries.data(), run.size()}, matches.data());
+        for (std::size_t i = 0; i < run.size(); ++i) {
+            Match& match = matches[i];
+            match.value = queries[i].limit < 0 ? not_a_number : finish(run[i].point, match);
+        }
+        const auto write_foot = [&](std::size_t i, const Foot& foot) {
+            write_row(out.points, run[i].row, foot.point);
+            write_row(out.barycentric, run[i].row, foot.barycentric);
         };
-        answer_then_write(run.size(), answer, [&](std::size_t i, const Closest& found) {
-            write_match(out.distances, out.ids, run[i].row, found.match);
-            write_row(out.points, run[i].row, found.foot.point);
-            write_row(out.barycentric, run[i].row, found.foot.barycentric);
-        });
+        for (std::size_t i = 0; i < run.size(); ++i) {
+            write_match(out.distances, out.ids, run[i].row, matches[i]);
+            if (!matches[i].is_found()) write_foot(i, {0, no_point, no_point});
+        }
+        if (needs_foot)
+            for_each_foot(bvh, {queries.data(), run.size()}, matches.data(), write_foot);
     });
 }
 
@@ -71,12 +63,13 @@ template <class T, class Answer>
 void answer_each(const PointRows& rows, const Call& call, T* output,
                  std::type_identity_t<T> fallback, Answer answer) {
     for_each_run(rows, call.execution(), [&](auto run) {
-        answer_then_write(
-            run.size(),
-            [&](std::size_t i) -> T {
-                return is_in_range(run[i].point) ? answer(run[i].point) : fallback;
-            },
-            [&](std::size_t i, T value) { write_row(output, run[i].row, value); });
+        // All answers come first: a write to a scattered row misses the cache, and would hold up
+        // the next search.
+        std::array<T, rows_per_run> answers;
+        for (std::size_t i = 0; i < run.size(); ++i) {
+            answers[i] = is_in_range(run[i].point) ? answer(run[i].point) : fallback;
+        }
+        for (std::size_t i = 0; i < run.size(); ++i) write_row(output, run[i].row, answers[i]);
     });
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/parallel.hpp"
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -129,6 +130,17 @@ void parallel_tasks(std::size_t count, unsigned threads, FunctionRef<void(std::s
     queue.drain();
     helpers.wait();
     queue.rethrow_failure();
+}
+
+void parallel_phases(std::size_t phases, unsigned threads,
+                     FunctionRef<void(std::size_t, std::size_t)> task) {
+    // Tasks are taken in order, so all that one waits for are running, however few threads started.
+    std::atomic<std::size_t> done = 0;
+    parallel_tasks(phases * threads, threads, [&](std::size_t i) {
+        while (done < i - i % threads) sched_yield();
+        task(i / threads, i % threads);
+        ++done;
+    });
 }
 
 void detail::run_in_parts(std::size_t count, std::size_t grain, const Execution& execution,

@@ -48,4 +48,9 @@ void parallel_for(std::size_t count, std::size_t grain, const Execution& executi
 /// Calls `task(i)` for each i in [0, count), on up to `threads` threads, in the same way.
 void parallel_tasks(std::size_t count, unsigned threads, FunctionRef<void(std::size_t)> task);
 
+/// Calls `task(phase, share)` for one share a thread, with each phase done before the next begins.
+/// That spares starting threads for each. The tasks are short, and neither throw nor `spend`.
+void parallel_phases(std::size_t phases, unsigned threads,
+                     FunctionRef<void(std::size_t phase, std::size_t share)> task);
+
 }  // namespace gts_bbox

@@ -53,6 +53,11 @@ void prefetch(const Bvh& bvh, Child child) {
     }
 }
 
+/// 1 or 0, by arithmetic that the compiler will not turn into a branch.
+inline unsigned is_any(unsigned lanes) {
+    return (lanes + 0xff) >> node_width;
+}
+
 /// The lane of the least value among `lanes`, which is not 0.
 template <class T>
 unsigned least_lane(const T (&values)[node_width], unsigned lanes) {

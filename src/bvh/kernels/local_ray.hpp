@@ -1,80 +1,135 @@
+// Rays in local units, remade so that floats can follow them: the longest component is 1, and a ray
+// starts where it passes the geometry, however far away the caller's origin is.
 #pragma once
 
 #include "bvh/kernels/lanes.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// A ray in local units, remade so that floats can follow it: its longest component is 1, and it
-/// starts where it passes the geometry, however far away the caller's origin is.
-class LocalRay {
-public:
-    LocalRay() = default;
-    LocalRay(const Frame& frame, const Point& origin, const Point& direction)
-        : speed_(max_norm(direction)), scale_(frame.scale) {
-        // In lanes, where clamping needs no branches.
-        const auto lanes_of = [](const Point& p) {
-            return Double4::generate([&](std::size_t k) { return p[k % 3]; });
-        };
-        const Double4 unit = lanes_of(direction) / Double4(speed_);
-        const Double4 start = Double4(frame.scale) * (lanes_of(origin) - lanes_of(frame.centre));
-        const Double4 none(-std::numeric_limits<double>::max());
-        const Double4 shift =
-            Double4(0) - max_of_lanes(select(abs(unit) < Double4(1), none, start * unit));
-        shift_ = shift[0];
-        slack_ = Frame::margin + 0x1p-36 * abs(shift_);
+/// The parameters between which a line is inside a box.
+struct Passage {
+    Float8 entry;
+    Float8 exit;
+};
 
-        // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        const Double4 margin = Double4(Frame::margin) + Double4(0x1p-49) * max_of_lanes(abs(start));
-        const Double4 passing = clamp(start + shift * unit, Double4(-4), Double4(4));
-        const Double4 least(0x1p-30);
-        const Double4 inverse = Double4(1) / select(abs(unit) < least, least, unit);
-        const Double4 at_zero = Double4(0) - passing * inverse;
-        const Double4 margins = min(margin, Double4(16)) * abs(inverse);
-        for (std::size_t k = 0; k < 3; ++k) {
-            inverse_[k] = Float8(static_cast<float>(inverse[k]));
-            at_zero_[k] = Float8(static_cast<float>(at_zero[k]));
-            margin_[k] = Float8(static_cast<float>(margins[k]));
-        }
-    }
+/// A line, as the slab test wants it. `T` is float, or holds a line in each lane.
+template <class T>
+struct Slopes {
+    Vec3<T> inverse;
+    Vec3<T> at_zero;  ///< the parameter where each coordinate is 0
+    Vec3<T> margin;   ///< as a parameter
 
-    /// Local parameters that lie before and after the caller's parameter `t`.
-    [[nodiscard]] float before(double t) const { return to_local(t, -slack_); }
-    [[nodiscard]] float after(double t) const { return to_local(t, slack_); }
-
-    struct Passage {
-        Float8 entry;
-        Float8 exit;
-    };
-
-    /// Where the part from `from` to `to` is inside the box of each child.
-    [[nodiscard]] Passage through(const Node& node, float from, float to) const {
+    [[nodiscard]] Passage through(const Vec3<Float8>& centre, const Vec3<Float8>& half_size,
+                                  Float8 from, Float8 to) const {
         Vec3<Float8> enters;
         Vec3<Float8> exits;
         for (std::size_t k = 0; k < 3; ++k) {
-            const Float8 middle =
-                multiply_add(Float8::load(node.centre[k]), inverse_[k], at_zero_[k]);
-            const Float8 half =
-                multiply_add(Float8::load(node.half_size[k]), abs(inverse_[k]), margin_[k]);
+            const Float8 rate(inverse[k]);
+            const Float8 middle = multiply_add(centre[k], rate, Float8(at_zero[k]));
+            const Float8 half = multiply_add(half_size[k], abs(rate), Float8(margin[k]));
             enters[k] = middle - half;
             exits[k] = middle + half;
         }
-        return {max(max(enters[0], enters[1]), max(enters[2], Float8(from))),
-                min(min(exits[0], exits[1]), min(exits[2], Float8(to)))};
+        return {max(max(enters[0], enters[1]), max(enters[2], from)),
+                min(min(exits[0], exits[1]), min(exits[2], to))};
+    }
+};
+
+/// From the caller's parameter to the local one.
+template <class T>
+struct LocalClock {
+    T speed;
+    T shift;
+    T slack;
+
+    /// It lies before `t` if `side` is -1, and after it if that is 1.
+    template <class Wide>
+    [[nodiscard]] Wide at(Wide t, double scale, double side) const {
+        return clamp(t * Wide(speed) * Wide(scale) - Wide(shift) + Wide(side) * Wide(slack),
+                     Wide(-32), Wide(32));
+    }
+};
+
+struct LocalRay {
+    Slopes<float> slopes;
+    LocalClock<double> clock;
+    float from;
+    float to;
+};
+
+/// A ray in each of `width` lanes. One of no length has `from` beyond `to`.
+template <std::size_t width>
+struct LocalRays {
+    using Wide = Lanes<double, width>;
+    using Narrow = Lanes<float, std::max<std::size_t>(width, 4)>;
+
+    /// `ray(lane)` gives each.
+    template <class RayIn>
+    LocalRays(const Frame& frame, RayIn ray) {
+        Vec3<Wide> direction;
+        Vec3<Wide> start;
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) {
+            direction[k] =
+                Wide::generate([&](std::size_t i) { return ray(i).head[k] - ray(i).tail[k]; });
+            start[k] = Wide(frame.scale) *
+                       (Wide::generate([&](std::size_t i) { return ray(i).origin[k]; }) -
+                        Wide(frame.centre[k]));
+        }
+        const Wide speed = max_norm(direction);
+        const auto has_length = speed > Wide(0);
+        clock.speed = select(has_length, speed, Wide(1));
+
+        Vec3<Wide> scaled;
+        clock.shift = Wide(0);
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) {
+            scaled[k] = direction[k] / clock.speed;
+            clock.shift =
+                select(abs(direction[k]) < speed, clock.shift, Wide(0) - start[k] * scaled[k]);
+        }
+        clock.slack = Wide(Frame::margin) + Wide(0x1p-36) * abs(clock.shift);
+        from = narrow(select(
+            has_length,
+            clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_min; }), frame.scale, -1),
+            Wide(64)));
+        to = narrow(
+            clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_max; }), frame.scale, 1));
+
+        // Past these clamps the margin covers the whole scene, or the ray misses it either way.
+        margin = narrow(min(Wide(Frame::margin) + Wide(0x1p-49) * max_norm(start), Wide(16)));
+        const Narrow least(0x1p-30F);
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) {
+            passing[k] = narrow(clamp(start[k] + clock.shift * scaled[k], Wide(-4), Wide(4)));
+            unit[k] = narrow(scaled[k]);
+            slopes.inverse[k] = Narrow(1) / select(abs(unit[k]) < least, least, unit[k]);
+            slopes.at_zero[k] = Narrow(0) - passing[k] * slopes.inverse[k];
+            slopes.margin[k] = margin * abs(slopes.inverse[k]);
+        }
     }
 
-private:
-    [[nodiscard]] float to_local(double t, double slack) const {
-        const Double2 local(t * speed_ * scale_ - shift_ + slack);
-        return static_cast<float>(clamp(local, Double2(-32), Double2(32))[0]);
+    LocalRay operator[](std::size_t lane) const {
+        const auto of = [&](const Vec3<Narrow>& v) {
+            return Vec3<float>{v[0][lane], v[1][lane], v[2][lane]};
+        };
+        return {{of(slopes.inverse), of(slopes.at_zero), of(slopes.margin)},
+                {clock.speed[lane], clock.shift[lane], clock.slack[lane]},
+                from[lane],
+                to[lane]};
     }
 
-    double speed_;
-    double scale_;
-    double shift_;
-    double slack_;
-    Vec3<Float8> inverse_;
-    Vec3<Float8> at_zero_;  ///< the parameter where each coordinate is 0
-    Vec3<Float8> margin_;   ///< as a parameter
+    Vec3<Narrow> passing;  ///< the point at parameter 0
+    Vec3<Narrow> unit;
+    Narrow margin;
+    Slopes<Narrow> slopes;
+    LocalClock<Wide> clock;
+    Narrow from;
+    Narrow to;
+
+    static Narrow narrow(Wide value) {
+        return Narrow::generate([&](std::size_t lane) { return value[lane % width]; });
+    }
 };
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -25,6 +25,28 @@ T distance2_to_disc(const Vec3<T>& v, const Disc<T>& disc, T shrink) {
     return multiply_add(above, above, square(beside));
 }
 
+/// Lower bounds, in local units.
+template <Shape shape>
+Float8 distance2_to_children(const Node& node, const Vec3<Float8>& p) {
+    const Vec3<Float8> v = p - load(node.centre);
+    const Float8 to_box = distance2_to_box(v, load(node.half_size));
+    if constexpr (shape != Shape::triangle) return to_box;
+    const Disc<Float8> disc{load(node.normal), Float8::load(node.offset),
+                            Float8::load(node.half_thickness), Float8::load(node.radius)};
+    return max(to_box, distance2_to_disc(v, disc, Float8(1 - 0x1p-19F)));
+}
+
+/// A child whose bound is beyond this holds nothing within the distance `limit`.
+inline float local_reach(const Frame& frame, double limit) {
+    const double local = min(limit * frame.scale, 0x1p60);
+    return static_cast<float>(square(local * (1 + Frame::margin) + Frame::margin));
+}
+
+/// The same for a squared distance in doubles.
+inline double precise_reach_of(double limit) {
+    return square(limit) * (1 + 0x1p-46) + 0x1p-1000;
+}
+
 template <Shape shape>
 Double4 distance2_to_packet(const Bvh& bvh, std::size_t packet, const Vec3<Double4>& p) {
     const auto corner = [&](std::size_t which) { return load_corner<shape>(bvh, packet, which); };
@@ -37,6 +59,29 @@ Double4 distance2_to_packet(const Bvh& bvh, std::size_t packet, const Vec3<Doubl
     } else {
         return norm2(p - nearest_in_box(p, corner(0), corner(1)));
     }
+}
+
+/// True only if a packet is all beyond the squared distance `reach`. For triangles, it takes a
+/// quarter of the time of measuring them. Each is no nearer than its corners are along the
+/// direction to any one of them, and that is exact where a corner is the nearest point.
+template <Shape shape>
+bool is_packet_beyond(const Bvh& bvh, std::size_t packet, const Vec3<Double4>& p, double reach) {
+    if constexpr (shape != Shape::triangle) return false;
+    const auto to_corner = [&](std::size_t which) {
+        return load_corner<shape>(bvh, packet, which) - p;
+    };
+    const Vec3<Double4> a = to_corner(0);
+    const Vec3<Double4> b = to_corner(1);
+    const Vec3<Double4> c = to_corner(2);
+    const Vec3<Double4> lengths2{fused_norm2(a), fused_norm2(b), fused_norm2(c)};
+    const Vec3<Double4> products{fused_dot(b, c), fused_dot(c, a), fused_dot(a, b)};
+    const Double4 rounding = Double4(0x1p-46) * max(max(lengths2[0], lengths2[1]), lengths2[2]);
+    const auto is_beyond = [&](std::size_t i) {
+        const Double4 least = min(min(products[(i + 1) % 3], products[(i + 2) % 3]), lengths2[i]);
+        return square(max(least - rounding, Double4(0))) >
+               multiply_add(Double4(min(reach, 1e300)), lengths2[i], Double4(0x1p-1000));
+    };
+    return either(either(is_beyond(0), is_beyond(1)), is_beyond(2)).bits() == 0xf;
 }
 
 template <Shape tree_shape>
@@ -66,13 +111,7 @@ public:
 
     Openings<Float8> openings(const Node& node) {
         steps_.at_node();
-        const Vec3<Float8> v = local_ - load(node.centre);
-        Float8 bound = distance2_to_box(v, load(node.half_size));
-        if constexpr (shape == Shape::triangle) {
-            const Disc<Float8> disc{load(node.normal), Float8::load(node.offset),
-                                    Float8::load(node.half_thickness), Float8::load(node.radius)};
-            bound = max(bound, distance2_to_disc(v, disc, Float8(1 - 0x1p-19F)));
-        }
+        const Float8 bound = distance2_to_children<shape>(node, local_);
         return {(bound <= Float8(reach_)).bits(), bound};
     }
 
@@ -94,6 +133,8 @@ public:
     void visit_packet(std::size_t packet) {
         steps_.at_packet();
         if (steps_.unspent() > max_steps_) return set_limit(Match::none(-1));
+        if (is_packet_beyond<shape>(bvh_, packet, vec_cast<Double4>(point_), precise_reach_))
+            return;
         __builtin_prefetch(&bvh_.ids[slot_of(packet, 0)]);
         const Double4 distance2 =
             distance2_to_packet<shape>(bvh_, packet, vec_cast<Double4>(point_));
@@ -137,9 +178,8 @@ private:
             precise_reach_ = reach_ = -1;
             return;
         }
-        precise_reach_ = square(limit.value) * (1 + 0x1p-46) + 0x1p-1000;
-        const double local = min(limit.value * bvh_.frame.scale, 0x1p60);
-        reach_ = static_cast<float>(square(local * (1 + Frame::margin) + Frame::margin));
+        precise_reach_ = precise_reach_of(limit.value);
+        reach_ = local_reach(bvh_.frame, limit.value);
     }
 
     Vec3<Float8> local_;

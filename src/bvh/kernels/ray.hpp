@@ -7,37 +7,49 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
+/// The lanes of the triangles in a packet that a line may hit, padding included.
+inline unsigned promising_lanes(const Bvh& bvh, std::size_t packet, const Point& origin,
+                                const Point& direction) {
+    __builtin_prefetch(&bvh.ids[slot_of(packet, 0)]);
+    const auto corner = [&](std::size_t which) {
+        return load_corner<Shape::triangle>(bvh, packet, which);
+    };
+    return surely_misses(vec_cast<Double4>(origin), vec_cast<Double4>(direction), corner(0),
+                         corner(1), corner(2))
+               .bits() ^
+           0xfU;
+}
+
 class RayProbe {
 public:
     static constexpr Shape shape = Shape::triangle;
     static constexpr std::size_t lines_read = 5;
 
-    /// Returns false if there is nothing to search.
-    bool start(const Bvh& bvh, const Ray& ray, std::size_t row, const Kernels::RayVisitor& visit) {
-        direction_ = ray.direction().rounded();
-        if (max_norm(direction_) == 0) return false;
+    /// The ray has a length.
+    void start(const Bvh& bvh, const Ray& ray, const LocalRay& local, std::size_t row,
+               const Kernels::RayVisitor& visit) {
         bvh_ = &bvh;
         ray_ = &ray;
         row_ = row;
-        has_unit_ = false;
         visit_ = &visit;
-        local_ = LocalRay(bvh.frame, ray.origin, direction_);
-        from_ = local_.before(ray.t_min);
-        set_limit(ray.t_max);
-        return true;
+        local_ = local;
+        direction_ = ray.direction().rounded();
+        has_unit_ = false;
+        t_max_ = ray.t_max;
     }
 
     [[nodiscard]] static bool needs_doubles() { return false; }
     [[nodiscard]] bool is_over() const { return t_max_ < ray_->t_min; }
-    [[nodiscard]] float reach() const { return reach_; }
+    [[nodiscard]] float reach() const { return local_.to; }
     [[nodiscard]] double precise_reach() const {
         return is_over() ? -no_limit : as_length(t_max_, 1);
     }
     void finish() { steps_.finish(); }
 
-    [[nodiscard]] LocalRay::Passage passage(const Node& node) {
+    [[nodiscard]] Passage passage(const Node& node) {
         steps_.at_node();
-        return local_.through(node, from_, reach_);
+        return local_.slopes.through(load(node.centre), load(node.half_size), Float8(local_.from),
+                                     Float8(local_.to));
     }
 
     Openings<Float8> openings(const Node& node) {
@@ -70,16 +82,23 @@ public:
         return {(entry <= exit).bits(), entry};
     }
 
-    void visit_packet(std::size_t packet) {
+    unsigned screen_packet(std::size_t packet) {
         steps_.at_packet();
-        for (unsigned lanes = promising_lanes(packet); lanes != 0 && !is_over();) {
+        return promising_lanes(*bvh_, packet, ray_->origin, direction_);
+    }
+
+    void visit_lanes(std::size_t packet, unsigned lanes) {
+        for (lanes &= used_lanes(*bvh_, packet); lanes != 0 && !is_over();) {
             set_limit((*visit_)(row_, slot_of(packet, pop_lowest(lanes))).t_max);
         }
     }
 
+    void visit_packet(std::size_t packet) {
+        if (const unsigned lanes = screen_packet(packet); lanes != 0) visit_lanes(packet, lanes);
+    }
+
     void visit_copies(const Node& node) {
-        steps_.at_packet();
-        if (promising_lanes(node.first_packet) == 0) return;
+        if (screen_packet(node.first_packet) == 0) return;
         for_each_copy(*bvh_, node, [&](Slot slot) {
             const auto [t_max, wants_copies] = (*visit_)(row_, slot);
             set_limit(t_max);
@@ -111,18 +130,10 @@ private:
 
     void set_limit(double t_max) {
         t_max_ = t_max;
-        reach_ = is_over() ? std::numeric_limits<float>::lowest() : local_.after(t_max);
-    }
-
-    [[nodiscard]] unsigned promising_lanes(std::size_t packet) const {
-        const auto corner = [&](std::size_t which) {
-            return load_corner<shape>(*bvh_, packet, which);
-        };
-        const unsigned misses =
-            surely_misses(vec_cast<Double4>(ray_->origin), vec_cast<Double4>(direction_), corner(0),
-                          corner(1), corner(2))
-                .bits();
-        return misses == 0xf ? 0 : ~misses & used_lanes(*bvh_, packet);
+        local_.to =
+            is_over()
+                ? std::numeric_limits<float>::lowest()
+                : static_cast<float>(local_.clock.at(Double2(t_max), bvh_->frame.scale, 1)[0]);
     }
 
     LocalRay local_;
@@ -136,8 +147,6 @@ private:
     const Kernels::RayVisitor* visit_;
     std::size_t row_;
     double t_max_;
-    float from_;
-    float reach_;
     Steps steps_;
 };
 
@@ -148,7 +157,11 @@ private:
     NearestFirst traversal(bvh, probe);
     const Node& root = bvh.nodes[bvh.root()];
     for (std::size_t row = 0; row < rays.size(); ++row) {
-        if (probe.start(bvh, rays[row], row, visit)) traversal.search(root, root.used_lanes);
+        const LocalRay local = LocalRays<2>(
+            bvh.frame, [&](std::size_t) -> auto& { return rays[row]; })[0];
+        if (local.from > local.to) continue;
+        probe.start(bvh, rays[row], local, row, visit);
+        traversal.search(root, root.used_lanes);
     }
     probe.finish();
 }

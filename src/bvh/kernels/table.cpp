@@ -1,7 +1,7 @@
 // Compiled once for each instruction set. The build hides every symbol here but the table.
 #include "bvh/kernels/boundary_angle.hpp"
+#include "bvh/kernels/closest_turns.hpp"
 #include "bvh/kernels/fit.hpp"
-#include "bvh/kernels/near.hpp"
 #include "bvh/kernels/overlap.hpp"
 #include "bvh/kernels/pairs.hpp"
 #include "bvh/kernels/ray_turns.hpp"
@@ -9,8 +9,8 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-constinit const Kernels table = {fit_nodes,         refit_inner_children, visit_near,
-                                 visit_overlapping, visit_along,          visit_pairs,
-                                 total_solid_angle, boundary_angle};
+constinit const Kernels table = {
+    fit_nodes,         refit_inner_children, visit_near,  closest_to_each,   project_each,
+    visit_overlapping, visit_along,          visit_pairs, total_solid_angle, boundary_angle};
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -60,26 +60,33 @@ public:
 
     /// The cube of that side, a power of two, as far as it is in the grid.
     void fill(const Cell& first, std::size_t side) {
+        enlist(first, side);
+        fill_enlisted();
+    }
+
+private:
+    static constexpr std::size_t cells_per_run = 256;
+
+    void enlist(const Cell& first, std::size_t side) {
         for (std::size_t k = 0; k < 3; ++k) {
             if (first[k] >= axes_[k].size()) return;
         }
-        if (side == 1) return fill_cell(first);
+        if (side == 1) return enlist_cell(first);
         if (rule_ == SignRule::solid && max_distance_ < no_limit && is_beyond_band(first, side))
             return;
         for (const std::size_t octant : {0, 1, 3, 2, 6, 7, 5, 4}) {
             const auto along = [&](std::size_t k) {
                 return first[k] + (octant >> (2 - k) & 1) * side / 2;
             };
-            fill({along(0), along(1), along(2)}, side / 2);
+            enlist({along(0), along(1), along(2)}, side / 2);
         }
     }
 
-private:
     [[nodiscard]] Point point_of(const Cell& cell) const {
         return {axes_[0][cell[0]], axes_[1][cell[1]], axes_[2][cell[2]]};
     }
 
-    [[nodiscard]] bool is_beyond_band(const Cell& first, std::size_t side) const {
+    [[nodiscard]] bool is_beyond_band(const Cell& first, std::size_t side) {
         const auto last = [&](std::size_t k) {
             return std::min(first[k] + side, axes_[k].size()) - 1;
         };
@@ -90,23 +97,34 @@ private:
             0x1p-44 * (magnitude({low, high}) + magnitude(bvh_.bounds)) + 0x1p-500;
         bool is_any_near = false;
         kernels().visit_near(bvh_, {middle, max_distance_ + norm(high - middle) + rounding, hint_},
-                             [&](Match) {
+                             [&](Match match) {
+                                 hint_ = match.slot;
                                  is_any_near = true;
                                  return Match::none(-1);
                              });
         return !is_any_near;
     }
 
-    void fill_cell(const Cell& cell) {
-        Real& value = cells_[(cell[0] * axes_[1].size() + cell[1]) * axes_[2].size() + cell[2]];
-        const Point p = point_of(cell);
-        const Match nearest = closest(bvh_, {p, max_distance_, hint_});
-        if (nearest.is_found()) hint_ = nearest.slot;
-        const Side side = rule_ == SignRule::normal ? side_of(solid_, rule_, p, nearest)
-                          : value == 0              ? Side::surface
-                          : value < 0               ? Side::inside
-                                                    : Side::outside;
-        value = static_cast<Real>(with_sign(nearest.value, side));
+    void enlist_cell(const Cell& cell) {
+        queries_[count_] = {point_of(cell), max_distance_, no_id};
+        values_[count_] =
+            &cells_[(cell[0] * axes_[1].size() + cell[1]) * axes_[2].size() + cell[2]];
+        if (++count_ == cells_per_run) fill_enlisted();
+    }
+
+    void fill_enlisted() {
+        std::array<Match, cells_per_run> nearest;
+        closest_to_each(bvh_, {queries_.data(), count_}, nearest.data());
+        for (std::size_t i = 0; i < count_; ++i) {
+            Real& value = *values_[i];
+            const Side side = rule_ == SignRule::normal
+                                  ? side_of(solid_, rule_, queries_[i].point, nearest[i])
+                              : value == 0 ? Side::surface
+                              : value < 0  ? Side::inside
+                                           : Side::outside;
+            value = static_cast<Real>(with_sign(nearest[i].value, side));
+        }
+        count_ = 0;
     }
 
     const Solid& solid_;
@@ -116,6 +134,9 @@ private:
     double max_distance_;
     Real* cells_;
     Slot hint_ = no_slot;
+    std::array<ClosestQuery, cells_per_run> queries_;
+    std::array<Real*, cells_per_run> values_;
+    std::size_t count_ = 0;
 };
 
 }  // namespace

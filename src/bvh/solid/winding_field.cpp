@@ -17,8 +17,11 @@ constexpr std::array<std::pair<float, double>, 3> remoteness_and_doubt{
 AxisRay shortest_way_out(const Point& p, const Box3& bounds) {
     const Point back = p - bounds.low;
     const Point forth = bounds.high - p;
-    const std::size_t axis = largest_axis(-1.0 * min(back, forth));
-    return {p, axis, forth[axis] < back[axis] ? 1 : -1};
+    // In arithmetic, since branches here would be coin tosses.
+    const Point room = min(back, forth);
+    const double least = min(min(room[0], room[1]), room[2]);
+    const std::size_t axis = std::size_t{room[0] > least} * (1 + std::size_t{room[1] > least});
+    return {p, axis, 2 * int{forth[axis] < back[axis]} - 1};
 }
 
 Side side_for(double winding) {
@@ -36,9 +39,7 @@ WindingField::WindingField(const WeightedMesh& mesh, std::span<const BoundaryEdg
 
 WindingField::Crossings WindingField::crossings(const AxisRay& ray) const {
     Crossings found;
-    const Box3 path = ray.box();
-    if (!overlaps(path, mesh_.bvh.bounds)) return found;
-    mesh_.visit_near(path, [&](Slot slot) {
+    mesh_.visit_near(ray.box(), [&](Slot slot) {
         Triangle triangle = mesh_.bvh.triangle(slot);
         found.is_on_surface = intersects(triangle, ray.origin);
         if (mesh_.widest_crack > 0) {
@@ -83,6 +84,7 @@ Side WindingField::side_by_crossings_above(const Point& p, int sum) const {
 }
 
 Side WindingField::side_of(const Point& p) const {
+    if (is_watertight() && !overlaps({p, p}, mesh_.bvh.bounds)) return Side::outside;
     if (is_watertight() || boundary_.is_short()) {
         const Crossings found =
             crossings(is_watertight() ? shortest_way_out(p, mesh_.bvh.bounds) : AxisRay{p, 2});
