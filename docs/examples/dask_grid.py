@@ -15,23 +15,23 @@ from shapes import ring
 
 from gts_bbox import Index
 
-SIZE, REACH = 64, 1.5
+SIZE, ORIGIN, SPACING = 64, -1.5, 3 / 63
 
 
-def measure(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any], index: Index) -> NDArray[Any]:
+def measure(index: Index, block_info: Any) -> NDArray[Any]:
+    # With `first`, a block gets the very bits that one call for the whole grid would give it.
+    first = [start for start, _ in block_info[None]["array-location"]]
+    shape = block_info[None]["chunk-shape"]
     # Dask already keeps every core busy.
-    return index.signed_distance(np.stack([x, y, z], axis=-1), threads=1)
+    return index.signed_distance_grid(ORIGIN, SPACING, shape, first=first, threads=1)
 
 
 def main(client: Any) -> None:
     # The index travels as its input arrays, and each worker builds it once.
     index = client.scatter(Index.from_triangles(*ring()), broadcast=True)
-    axis = da.linspace(-REACH, REACH, SIZE, chunks=SIZE // 2)
-    x, y, z = da.meshgrid(axis, axis, axis, indexing="ij")
-    grid = da.map_blocks(measure, x, y, z, index, meta=np.empty((0, 0, 0)))
-
-    cell_volume = (2 * REACH / (SIZE - 1)) ** 3
-    print(f"volume {(grid <= 0).sum().compute() * cell_volume:.2f}")
+    chunks = ((SIZE // 2, SIZE // 2),) * 3
+    grid = da.map_blocks(measure, index, chunks=chunks, dtype=float, meta=np.empty((0, 0, 0)))
+    print(f"volume {(grid <= 0).sum().compute() * SPACING**3:.2f}")
 
 
 if __name__ == "__main__":

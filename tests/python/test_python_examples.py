@@ -20,13 +20,23 @@ def test_comparing_an_stl_with_an_obj(vertices, faces):
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_clearance_along_a_path():
+    pytest.importorskip("matplotlib")
+    result = run(sys.executable, EXAMPLES / "clearance_path.py", "out.png")
+    # The part reaches 0.56 from its centre, which stays 0.6 from the large ring.
+    assert result.stdout.startswith("least clearance 0.04,")
+    assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_a_grid_on_a_dask_cluster():
     pytest.importorskip("distributed")
     _, volume = run(sys.executable, EXAMPLES / "dask_grid.py").stdout.split()
     assert float(volume) == pytest.approx(2 * math.pi**2 * 0.4**2, rel=0.02)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", [
+    "README.md", "docs/python.md", "docs/collision.md", "docs/solids.md",
+])
 def test_the_manual_prints_what_it_says(page):
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S))
     promised = re.findall(r"^print\(.*\) +# (.*)$", code, re.M)
