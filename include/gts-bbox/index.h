@@ -58,7 +58,7 @@ typedef enum GtsBBStatus {
  * this thread's next failure. */
 const char* gts_bb_last_error(void);
 
-/* The library's version, such as "1.0.0". The string is static. */
+/* The library's version, such as "1.1.0". The string is static. */
 const char* gts_bb_version(void);
 
 /* ---- Inputs ---- */
@@ -96,8 +96,7 @@ typedef enum GtsBBCull {
 /* What makes a signed distance negative. */
 typedef enum GtsBBSign {
     GTS_BB_SIGN_SOLID = 0, /* being inside, as gts_bb_index_contains() has it */
-    GTS_BB_SIGN_NORMAL =
-        1 /* being behind the nearest face, edge or corner: for terrain and open scans */
+    GTS_BB_SIGN_NORMAL = 1 /* being behind the nearest face, edge or corner; for open surfaces */
 } GtsBBSign;
 
 /* Row-major matrices m, each of which places a vertex p at
@@ -217,11 +216,10 @@ GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed);
 
 /* How the inside is defined. */
 typedef enum GtsBBRule {
-    GTS_BB_RULE_CLOSED = 0, /* the union of closed shells, less their cavities */
-    GTS_BB_RULE_NESTING =
-        1,                  /* the same, but a shell of unclear orientation is taken for a cavity */
-    GTS_BB_RULE_PARITY = 2, /* behind an odd number of faces, as the mesh cannot be oriented */
-    GTS_BB_RULE_WINDING = 3 /* where the winding number is beyond +-1/2, as the mesh has holes */
+    GTS_BB_RULE_CLOSED = 0,  /* the union of closed shells, less their cavities */
+    GTS_BB_RULE_NESTING = 1, /* the same, with an unclearly oriented shell taken for a cavity */
+    GTS_BB_RULE_PARITY = 2,  /* behind an odd number of faces, as the mesh cannot be oriented */
+    GTS_BB_RULE_WINDING = 3  /* where the winding number is beyond +-1/2, as the mesh has holes */
 } GtsBBRule;
 
 typedef struct GtsBBReport {
@@ -275,8 +273,7 @@ typedef struct GtsBBGrid {
 } GtsBBGrid;
 
 /* These give each cell what gts_bb_index_contains() and gts_bb_index_signed_distance() give its
- * point, bit for bit, but sooner. `type` is GTS_BB_DOUBLE, or GTS_BB_FLOAT to round the distances.
- */
+ * point, bit for bit, but sooner. The distances have the `type` GTS_BB_DOUBLE or GTS_BB_FLOAT. */
 GtsBBStatus gts_bb_index_contains_grid(const GtsBBIndex* index, const GtsBBGrid* grid,
                                        const GtsBBOptions* options, uint8_t* inside);
 GtsBBStatus gts_bb_index_signed_distance_grid(const GtsBBIndex* index, const GtsBBGrid* grid,

@@ -34,9 +34,8 @@ public:
         }
     }
 
-    /// Has `trace(bvh, batch, results)` fill in runs of results, and calls `write(row, ray,
-    /// result)` for each, from several threads. An unusable row has no ray. Sorting rays does not
-    /// pay.
+    /// Has `trace(bvh, batch, results)` fill in runs of results, from several threads, and calls
+    /// `write(row, ray, result)` for each. An unusable row has no ray. Sorting rays does not pay.
     template <class Result, class Trace, class Write>
     void trace_all(const Bvh& bvh, Trace trace, Write write) const {
         parallel_for(

@@ -16,8 +16,7 @@ std::size_t child_count(const Node& node) {
     return std::popcount(node.used_lanes);
 }
 
-/// Children that tile a surface have a crowding of about 1 to 2. Ones that coincide have their
-/// count.
+/// Children that tile a surface have a crowding of 1 to 2, and n that coincide have one of n.
 bool is_crowded(const Node& node) {
     return node.crowding > 0.78F + 0.42F * static_cast<float>(child_count(node));
 }
@@ -106,8 +105,7 @@ void fit(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertic
                      kernels().fit_nodes(bvh, vertices, slot_vertices, begin, end);
                      spend(16 * (end - begin));
                  });
-    // A node whose subtree starts in an earlier run is above the last node of the run before its
-    // own.
+    // A node with children in an earlier run is an ancestor of the previous run's last node.
     for (std::size_t end = nodes_per_run; end < bvh.nodes.size(); end += nodes_per_run) {
         for (Place place = bvh.nodes[end - 1].place;
              place != no_place && place / node_width < end + nodes_per_run;) {

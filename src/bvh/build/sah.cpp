@@ -242,8 +242,7 @@ private:
         return {positions, longest(sizes)};
     }
 
-    /// Items that floats can hardly tell apart any more are first measured again, in their own
-    /// frame.
+    /// Items that floats can hardly tell apart are first measured again, in their own frame.
     [[nodiscard]] Survey survey_in_focus(std::span<Item> items) const {
         const Survey survey = survey_of(items);
         const float size =
@@ -261,8 +260,7 @@ private:
         return survey_of(items);
     }
 
-    /// Keeps the copies of a primitive together and in order of id, which lets searches pass them
-    /// by.
+    /// Keeps the copies of a primitive together and in order of id, so that searches can skip them.
     [[nodiscard]] std::size_t split_coinciding(std::span<Item> items, bool must_halve) const {
         if (items[0].fingerprint() == 0) {
             for (Item& item : items) {

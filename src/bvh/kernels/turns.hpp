@@ -1,6 +1,6 @@
 // One search is a chain of cache misses and unpredictable branches. If several searches take one
-// step each in turn, and a step has no branch, the CPU overlaps them all. Steps are
-// kept short, since the CPU sees only so far ahead.
+// step each in turn, and a step has no branch, the CPU overlaps them all. Steps are kept short,
+// since the CPU sees only so far ahead.
 #pragma once
 
 #include "bvh/kernels/lanes.hpp"

@@ -25,7 +25,7 @@ public:
     Boundary(const Bvh& bvh, std::span<const BoundaryEdge> edges);
 
     [[nodiscard]] bool is_empty() const { return edge_count_ == 0; }
-    /// The functions below are only for a boundary that is.
+    /// The functions below need a short boundary.
     [[nodiscard]] bool is_short() const { return edge_count_ <= most_edges; }
 
     [[nodiscard]] double share(const AxisRay& ray) const;

@@ -33,8 +33,8 @@ private:
     [[nodiscard]] Buffer<Vertex> close_cracks(const Bvh& bvh) const;
 
     std::optional<Orientation> orientation_;
-    std::vector<std::array<Vertex, 2>>
-        loose_edges_;  ///< those of one face and its copies; by place below
+    /// Those of one face and its copies, with their ends as positions in `loose_vertices_`.
+    std::vector<std::array<Vertex, 2>> loose_edges_;
     std::vector<Vertex> loose_vertices_;
     Buffer<Vertex> closing_;
     Buffer<Face> given_faces_;  ///< empty if there are no cracks

@@ -8,8 +8,8 @@ namespace gts_bbox {
 /// The triangles of a BVH, each counting some number of times, and with their cracks closed.
 struct WeightedMesh {
     const Bvh& bvh;
-    const std::int8_t* weights =
-        nullptr;                  ///< by slot; null if all are 1. Of copies, only the first counts.
+    /// By slot; null if all are 1. Of copies, only the first counts.
+    const std::int8_t* weights = nullptr;
     const Face* faces = nullptr;  ///< by slot, if there are cracks
     double widest_crack = 0;
 

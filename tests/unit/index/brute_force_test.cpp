@@ -190,6 +190,42 @@ TEST(BruteForce, Rays) {
     });
 }
 
+// These search in bundles, which unrelated rays seldom do.
+TEST(BruteForce, RaysSideBySide) {
+    for_each_seed(150, [](Random& random) {
+        const Scene scene{Kind::triangles,
+                          random.one_of({turned(blob(3)), sheet(16), nasty_mesh(random, 300)})};
+        const Index index = scene.index(random);
+        const Box3 bounds = scene.mesh.bounds();
+        const Point eye = nasty_point(random, scene.mesh);
+        const Point aim = nasty_point(random, scene.mesh);
+        const Point step = random.one_of({0.0, 0x1p-30, 0x1p-10, 0x1p-6}) *
+                           max_norm(bounds.high - bounds.low) * random.on_lattice(1);
+        const bool are_parallel = random.one_in(2);
+        Points origins;
+        Points ends;
+        for (int i = -30; i < 31; ++i) {
+            origins.push_back(are_parallel ? eye + i * step : eye);
+            ends.push_back(aim + i * step);
+        }
+        GtsBBRays rays = gts_bb_segments(Rows(origins), Rows(ends));
+        rays.t_max = random.one_of({1.0, inf});
+        const Answers first = index.first_hit(rays);
+        const Flags any = index.any_hit(rays);
+        for (std::size_t row = 0; row < ends.size(); ++row) {
+            if (!is_in_range(origins[row]) || !is_in_range(ends[row])) continue;
+            const Ray ray{origins[row], origins[row], ends[row], 0, rays.t_max};
+            const auto expected = scene.select([&](std::size_t id) {
+                const auto hit = hit_triangle(ray, scene.shape(id));
+                return hit ? std::optional(hit->t) : std::nullopt;
+            });
+            ASSERT_EQ(first.entry(row), entry_or_none(expected, 0));
+            ASSERT_EQ(any[row], !expected.empty());
+        }
+        count_cases(ends.size());
+    });
+}
+
 TEST(BruteForce, Overlap) {
     for_each_seed(300, [](Random& random) {
         const Scene scene = any_scene(random, 150);

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <barrier>
 #include <csignal>
+#include <thread>
 
 #include "runtime/settings.hpp"
 #include "support/harness.hpp"
@@ -32,6 +33,17 @@ TEST(Parallel, HelpersRunAtOnceAndLeaveSignalsToTheCaller) {
         deaf_threads += sigismember(&blocked, SIGINT);
     });
     EXPECT_EQ(deaf_threads, 2);
+}
+
+TEST(Parallel, APhaseEndsBeforeTheNextBegins) {
+    constexpr unsigned threads = 3;
+    std::array<std::atomic<unsigned>, 4> shares_done{};
+    parallel_phases(shares_done.size(), threads, [&](std::size_t phase, std::size_t share) {
+        EXPECT_TRUE(phase == 0 || shares_done[phase - 1] == (1U << threads) - 1);
+        if (share == 0) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        shares_done[phase] += 1U << share;
+    });
+    EXPECT_EQ(shares_done.back(), (1U << threads) - 1);
 }
 
 TEST(Parallel, AnExceptionFromAnyThreadReachesTheCaller) {
