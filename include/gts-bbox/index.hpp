@@ -232,10 +232,10 @@ public:
     }
 
     void refit(Rows<3> vertices, const Options& options = {}) {
-        detail::check(gts_bb_index_refit(get(), &vertices, &options));
+        detail::check(gts_bb_index_refit(index_.get(), &vertices, &options));
     }
     void refit_boxes(Rows<6> boxes, const Options& options = {}) {
-        detail::check(gts_bb_index_refit(get(), &boxes, &options));
+        detail::check(gts_bb_index_refit(index_.get(), &boxes, &options));
     }
 
     [[nodiscard]] GtsBBIndex* get() const { return index_.get(); }
@@ -427,7 +427,7 @@ private:
     }
 
     template <template <class> class Each>
-    Hit<Each> first_hit_of(const GtsBBRays& batch, const Options& options) const {
+    [[nodiscard]] Hit<Each> first_hit_of(const GtsBBRays& batch, const Options& options) const {
         Hit<Each> out;
         fill(
             batch.origins.count,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/box.hpp"
+#include "runtime/equal_span.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -130,7 +131,7 @@ void sort_rows(Rows rows, Rows scratch, Position position, const Execution& exec
     for (std::size_t i = 0; grids_left > 1 && i + fullest_cell < rows.size(); i += fullest_cell) {
         const auto code = [](std::uint64_t entry) { return entry >> 32; };
         if (code(rows[i]) != code(rows[i + fullest_cell])) continue;
-        const Rows cell = std::ranges::equal_range(rows.subspan(cleared), code(rows[i]), {}, code);
+        const Rows cell = equal_span(rows.subspan(cleared), code(rows[i]), code);
         if (cell.size() == rows.size()) break;
         clear_codes(cell.data() + cell.size() - rows.data());
         sort_rows(cell, scratch, position, execution, grids_left - 1);

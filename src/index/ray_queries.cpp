@@ -100,7 +100,7 @@ GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* ray
                     write_match(t, ids, row, ray == nullptr ? invalid_row : first.match);
                     if (barycentric == nullptr) return;
                     write_row(barycentric, row,
-                              first.match.is_found()
+                              ray != nullptr && first.match.is_found()
                                   ? barycentric_of(*ray, bvh.triangle(first.match.slot), first.hit)
                                   : no_point);
                 });

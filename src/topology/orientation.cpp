@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/equal_span.hpp"
 #include "topology/disjoint_sets.hpp"
 #include "topology/patches.hpp"
 
@@ -14,7 +15,7 @@ using Meetings = std::span<const Meeting>;
 /// The meetings whose `field` is `value`, from a list in that order.
 Meetings meetings_with(Meetings sorted, std::uint32_t Meeting::*field, std::uint32_t value) {
     spend(1);
-    return std::ranges::equal_range(sorted, value, {}, field);
+    return equal_span(sorted, value, field);
 }
 
 std::vector<Meeting> sorted_by_patch(std::vector<Meeting> meetings) {

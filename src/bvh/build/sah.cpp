@@ -7,6 +7,7 @@
 
 #include "bvh/build/arrange.hpp"
 #include "geometry/hash.hpp"
+#include "runtime/equal_span.hpp"
 #include "runtime/simd.hpp"
 #include "runtime/work.hpp"
 
@@ -276,8 +277,7 @@ private:
             });
         }
         const std::size_t middle = halfway(0, items.size());
-        const auto copies =
-            std::ranges::equal_range(items, items[middle].fingerprint(), {}, &Item::fingerprint);
+        const auto copies = equal_span(items, items[middle].fingerprint(), &Item::fingerprint);
         if (must_halve || copies.size() == items.size()) return middle;
         return (copies.begin() == items.begin() ? copies.end() : copies.begin()) - items.begin();
     }

@@ -118,7 +118,7 @@ private:
     }
 
     // In these three, `below[side]` is the first lane of the node that is opened.
-    [[gnu::noinline, gnu::flatten]] Double8 gaps_from_hull(
+    [[nodiscard, gnu::noinline, gnu::flatten]] Double8 gaps_from_hull(
         const Places& below, std::size_t side, const AlignedBox<double>& other_box) const {
         const Node& node = parent(side, below[side]);
         Hull<Double8> opened;
@@ -134,8 +134,9 @@ private:
                    : gap_between(other, opened, pose_, search_.test, reach(), node.used_lanes);
     }
 
-    [[gnu::noinline, gnu::flatten]] Double8 gaps_from_packet(const Places& below, std::size_t side,
-                                                             const Point& middle) const {
+    [[nodiscard, gnu::noinline, gnu::flatten]] Double8 gaps_from_packet(const Places& below,
+                                                                        std::size_t side,
+                                                                        const Point& middle) const {
         Hull<Double8> opened;
         read_hull(*trees_[side], parent(side, below[side]), EachChild{}, opened);
         const PacketCorners packet(*trees_[1 - side],

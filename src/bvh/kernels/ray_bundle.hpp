@@ -86,7 +86,7 @@ private:
             const auto enters = own.entry <= own.exit;
             entries[lane] = select(enters, own.entry, Float8(64));
             const unsigned is_packet = node.children[lane] / leaf_flag;
-            at_packets |= Pairs{enters.bits() * is_packet} << bundle_width * lane;
+            at_packets |= Pairs{enters.bits()} * is_packet << bundle_width * lane;
             inner |= (is_any(enters.bits()) & ~is_packet) << lane;
         }
         if (at_packets != 0) visit_packets(node, at_packets);
@@ -127,17 +127,19 @@ private:
             }
         }
         const Double8 t_max = Double8::generate([&](std::size_t ray) { return t_max_[ray]; });
-        local_.to = min(local_.to, local_.narrow(local_.clock.at(t_max, bvh_.frame.scale, 1)));
+        local_.to =
+            min(local_.to,
+                LocalRays<bundle_width>::narrow(local_.clock.at(t_max, bvh_.frame.scale, 1)));
         to_ = max_of_lanes(local_.to);
     }
 
+    Float8 from_;
+    Float8 to_;
     const Bvh& bvh_;
     std::span<const Ray> rays_;
     std::size_t first_row_;
     LocalRays<bundle_width> local_;
     Slopes<float> thick_;
-    Float8 from_;
-    Float8 to_;
     const Kernels::RayVisitor* visit_;
     double t_max_[bundle_width];
     Steps steps_;

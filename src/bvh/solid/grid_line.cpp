@@ -4,6 +4,7 @@
 
 #include "geometry/intersect.hpp"
 #include "geometry/predicates.hpp"
+#include "runtime/equal_span.hpp"
 
 namespace gts_bbox {
 
@@ -21,8 +22,8 @@ GridLine::Run GridLine::cells_beside(const Triangle& t) const {
 /// is.
 GridLine::Run GridLine::cells_in_plane(const Triangle& t, Run beside, int facing) const {
     const auto level = [&](double z) { return facing * orientation(t, {x_, y_, z}); };
-    const auto run = std::ranges::equal_range(
-        heights_.subspan(beside.begin, beside.end - beside.begin), 0, {}, level);
+    const auto run =
+        equal_span(heights_.subspan(beside.begin, beside.end - beside.begin), 0, level);
     const auto begin = static_cast<std::size_t>(run.data() - heights_.data());
     return {begin, begin + run.size()};
 }

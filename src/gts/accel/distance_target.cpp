@@ -60,7 +60,7 @@ DistanceTarget::~DistanceTarget() {
 GNode* DistanceTarget::tree() {
     if (tree_ != nullptr) return tree_;
     GSList* boxes = nullptr;
-    for (const gpointer object : objects_) {
+    for (gpointer object : objects_) {
         boxes = g_slist_prepend(
             boxes, shape_ == Shape::triangle
                        ? gts_bbox_triangle(plain_box_class(), static_cast<GtsTriangle*>(object))

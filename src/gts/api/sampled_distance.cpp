@@ -141,7 +141,7 @@ GtsRange range_over_faces(const Request& request, const Faces& faces) {
 
 GtsRange range_over_boundary(const Request& request, const Faces& faces) {
     std::vector<Part<Segment>> parts;
-    for (const gpointer edge : boundary_edges(faces)) {
+    for (gpointer edge : boundary_edges(faces)) {
         const Segment ends = ends_of(static_cast<GtsSegment*>(edge));
         parts.push_back({ends, norm(ends[1] - ends[0]), 0});
     }

@@ -51,7 +51,7 @@ bool has_replaced_distances(const void* libgts_home) {
         },
         paths);
     bool is_replaced = false;
-    for (const gpointer path : std::span(paths->pdata, paths->len)) {
+    for (gpointer path : std::span(paths->pdata, paths->len)) {
         void* handle = dlopen(static_cast<const char*>(path), RTLD_LAZY | RTLD_NOLOAD);
         if (handle == nullptr) continue;
         for (const char* name : {"gts_point_triangle_distance", "gts_point_triangle_distance2",
