@@ -74,6 +74,7 @@ sources = files(
   'runtime/buffer.cpp',
   'runtime/parallel.cpp',
   'runtime/settings.cpp',
+  'runtime/team.cpp',
   'runtime/work.cpp',
   'topology/edges.cpp',
   'topology/merge.cpp',

@@ -7,6 +7,7 @@
 
 #include "geometry/box.hpp"
 #include "runtime/equal_span.hpp"
+#include "runtime/team.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -116,7 +117,9 @@ void sort_by_code(Rows rows, Rows scratch, const Curve& curve, Position position
         }
         for (std::size_t i = begin; i < end; ++i) to[place[digit(from[i])]++] = from[i];
     };
-    parallel_phases(6, threads, count_or_move);
+    const Team team;
+    for (std::size_t phase = 0; phase < 6; ++phase)
+        parallel_tasks(threads, threads, [&](std::size_t share) { count_or_move(phase, share); });
     spend(rows.size());
 }
 

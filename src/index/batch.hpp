@@ -6,6 +6,7 @@
 
 #include "batch/spatial_order.hpp"
 #include "index/call.hpp"
+#include "runtime/team.hpp"
 
 namespace gts_bbox {
 
@@ -39,6 +40,8 @@ struct PointQuery {
 /// Calls `handle` with runs of queries that lie close together, from several threads.
 template <class Handle>
 void for_each_run(const PointRows& points, const Execution& execution, const Handle& handle) {
+    std::optional<Team> team;
+    if (points.count > rows_per_run) team.emplace();
     const SpatialOrder order(
         points.count, [&](std::size_t row) { return points.points[row]; }, execution);
     parallel_for(points.count, rows_per_run, execution, [&](std::size_t begin, std::size_t end) {

@@ -1,10 +1,12 @@
 // Building, refitting and describing an index.
 #include "index/index.hpp"
 
+#include "bvh/build/arrange.hpp"
 #include "bvh/query/weld.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/input.hpp"
+#include "runtime/team.hpp"
 
 using namespace gts_bbox;
 
@@ -39,6 +41,10 @@ std::unique_ptr<GtsBBIndex> GtsBBIndex::make(Shape shape, const GtsBBArray* coor
         options, option::build_progress | (shape == Shape::triangle ? option::weld : option::none),
         1);
     call.execution().report(0, 1);
+    // Helpers take a while to get going, so they start while the input is checked.
+    const GtsBBArray& rows =
+        elements != nullptr ? *elements : required(coordinates, rows_name(shape));
+    const Team team(call.execution().threads_for(rows.count / primitives_per_thread));
     Input input(shape, coordinates, elements);
     if (call.options().weld > 0) weld(input, call.options().weld, call.execution());
     auto index = std::make_unique<GtsBBIndex>(shape, input, call.execution());

@@ -1,5 +1,4 @@
-// Parallel loops. Threads start and are joined inside the call, because a pool would not survive
-// `fork`.
+// Parallel loops.
 #pragma once
 
 #include <cstddef>
@@ -36,7 +35,7 @@ void run_in_parts(std::size_t count, std::size_t grain, const Execution& executi
 /// the thread count. Four of them should repay starting a thread.
 ///
 /// If a thread cannot start, the others do its share. The first exception stops the loop, at
-/// each thread's next checkpoint, and is rethrown once all threads have ended.
+/// each thread's next checkpoint, and is rethrown once all threads have left it.
 template <class Body>
 void parallel_for(std::size_t count, std::size_t grain, const Execution& execution,
                   const Body& body) {
@@ -47,10 +46,5 @@ void parallel_for(std::size_t count, std::size_t grain, const Execution& executi
 
 /// Calls `task(i)` for each i in [0, count), on up to `threads` threads, in the same way.
 void parallel_tasks(std::size_t count, unsigned threads, FunctionRef<void(std::size_t)> task);
-
-/// Calls `task(phase, share)` for one share a thread, with each phase done before the next begins.
-/// That spares starting threads for each. The tasks are short, and neither throw nor `spend`.
-void parallel_phases(std::size_t phases, unsigned threads,
-                     FunctionRef<void(std::size_t phase, std::size_t share)> task);
 
 }  // namespace gts_bbox

@@ -6,6 +6,9 @@
 
 namespace gts_bbox {
 
+/// Fewer do not repay starting a thread for a build.
+inline constexpr std::size_t primitives_per_thread = 4096;
+
 /// Splits the positions [begin, end) in two, and returns where the second part begins. It may
 /// reorder the primitives there. Several threads may split different ranges. Deep in the
 /// tree it must halve: it then returns `halfway`.

@@ -99,7 +99,7 @@ void fit(Bvh& bvh, const Coordinates& vertices, const std::uint32_t* slot_vertic
     bvh.precise_boxes.clear();
     bvh.oriented_boxes.clear();
     bvh.is_plain = true;
-    constexpr std::size_t nodes_per_run = 256;
+    constexpr std::size_t nodes_per_run = 128;
     parallel_for(bvh.nodes.size(), nodes_per_run, execution.unreported(),
                  [&](std::size_t begin, std::size_t end) {
                      kernels().fit_nodes(bvh, vertices, slot_vertices, begin, end);

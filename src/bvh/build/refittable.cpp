@@ -4,6 +4,7 @@
 
 #include "bvh/build/fit.hpp"
 #include "bvh/build/sah.hpp"
+#include "runtime/team.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -50,12 +51,13 @@ Box3 RefittableBvh::bounds_in_use(const Coordinates& vertices, const Box3& of_al
 
 void RefittableBvh::build(const Primitives& primitives, const Box3& bounds,
                           const Execution& execution) {
+    const Team team;
     Bvh bvh = arrange_by_area(primitives, bounds, execution);
     Buffer<std::uint32_t> slot_vertices;
     if (primitives.indices != nullptr) {
         const std::size_t corners = corner_count(primitives.shape);
         slot_vertices = Buffer<std::uint32_t>(bvh.ids.size() * corners);
-        parallel_for(bvh.ids.size(), 1 << 14, execution.unreported(),
+        parallel_for(bvh.ids.size(), 1 << 12, execution.unreported(),
                      [&](std::size_t begin, std::size_t end) {
                          spend(end - begin);
                          for (std::size_t slot = begin; slot < end; ++slot) {

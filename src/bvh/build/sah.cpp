@@ -179,7 +179,7 @@ public:
     Splitter(const Primitives& primitives, const Box3& bounds, const Execution& execution)
         : primitives_(primitives), items_(primitives.count) {
         const Frame frame = Frame::around(bounds);
-        parallel_for(items_.size(), 4096, execution.unreported(),
+        parallel_for(items_.size(), 2048, execution.unreported(),
                      [&](std::size_t begin, std::size_t end) {
                          measure(frame, {&items_[begin], end - begin},
                                  [&](std::size_t i) { return static_cast<Id>(begin + i); });
@@ -294,11 +294,12 @@ Bvh arrange_by_area(const Primitives& primitives, const Box3& bounds, const Exec
         return splitter.split(begin, end, must_halve);
     };
     Bvh bvh = arrange(primitives.shape, primitives.count, split, execution);
-    for (std::size_t slot = 0; slot < bvh.ids.size(); ++slot) {
-        spend_in_turn(slot);
-        Id& id = bvh.ids[slot];
-        id = splitter.id_at(id & ~padding_flag) | (id & padding_flag);
-    }
+    parallel_for(bvh.ids.size(), 4096, execution.unreported(),
+                 [&](std::size_t begin, std::size_t end) {
+                     spend(end - begin);
+                     for (Id& id : std::span(&bvh.ids[begin], end - begin))
+                         id = splitter.id_at(id & ~padding_flag) | (id & padding_flag);
+                 });
     return bvh;
 }
 

@@ -12,7 +12,6 @@ namespace {
 
 /// A node costs the primitives under it, which is how often it is visited, and this much more.
 constexpr float node_overhead = 50;
-constexpr std::size_t primitives_per_thread = 4096;
 
 struct Range {
     std::size_t begin;
@@ -71,7 +70,7 @@ void subdivide(const Range& range, Split split, std::pmr::monotonic_buffer_resou
 // The top is split level by level, until there are enough subtrees to keep all threads busy.
 SplitTree::SplitTree(std::size_t count, Split split, const Execution& execution) {
     const unsigned threads = execution.threads_for(count / primitives_per_thread);
-    const std::size_t largest_task = threads == 1 ? count : count / threads / 2;
+    const std::size_t largest_task = threads == 1 ? count : count / threads / 8;
     std::vector<Range> top;
     std::vector<Range> tasks;
     std::pmr::monotonic_buffer_resource& top_arena = arenas_.emplace_back();

@@ -5,9 +5,11 @@
 #include <atomic>
 #include <barrier>
 #include <csignal>
+#include <set>
 #include <thread>
 
 #include "runtime/settings.hpp"
+#include "runtime/team.hpp"
 #include "support/harness.hpp"
 
 namespace gts_bbox::test {
@@ -35,15 +37,24 @@ TEST(Parallel, HelpersRunAtOnceAndLeaveSignalsToTheCaller) {
     EXPECT_EQ(deaf_threads, 2);
 }
 
-TEST(Parallel, APhaseEndsBeforeTheNextBegins) {
-    constexpr unsigned threads = 3;
-    std::array<std::atomic<unsigned>, 4> shares_done{};
-    parallel_phases(shares_done.size(), threads, [&](std::size_t phase, std::size_t share) {
-        EXPECT_TRUE(phase == 0 || shares_done[phase - 1] == (1U << threads) - 1);
-        if (share == 0) std::this_thread::sleep_for(std::chrono::milliseconds(5));
-        shares_done[phase] += 1U << share;
-    });
-    EXPECT_EQ(shares_done.back(), (1U << threads) - 1);
+TEST(Parallel, ATeamKeepsItsHelpersAndSeatsNoMoreThanAreAsked) {
+    std::mutex mutex;
+    std::set<pid_t> all;
+    const Team team;
+    for (const unsigned threads : {3, 2, 3}) {
+        std::set<pid_t> present;
+        std::barrier all_started(threads);
+        parallel_tasks(4 * std::size_t{threads}, threads, [&](std::size_t i) {
+            if (i < threads) all_started.arrive_and_wait();
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            parallel_tasks(2, 2, [](std::size_t) {});
+            const std::scoped_lock lock(mutex);
+            present.insert(gettid());
+        });
+        EXPECT_EQ(present.size(), threads);
+        all.merge(present);
+    }
+    EXPECT_EQ(all.size(), 3U);
 }
 
 TEST(Parallel, AnExceptionFromAnyThreadReachesTheCaller) {
