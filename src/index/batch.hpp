@@ -35,6 +35,7 @@ inline constexpr std::size_t rows_per_run = 256;
 struct PointQuery {
     std::size_t row;
     Point point;
+    const void* later_row;  ///< one of the next run, which a short query does well to prefetch
 };
 
 /// Calls `handle` with runs of queries that lie close together, from several threads.
@@ -48,7 +49,8 @@ void for_each_run(const PointRows& points, const Execution& execution, const Han
         // Fetching the scattered rows in one loop lets their cache misses overlap.
         std::array<PointQuery, rows_per_run> run;
         for (std::size_t turn = begin; turn < end; ++turn) {
-            run[turn - begin] = {order[turn], points.points[order[turn]]};
+            const std::size_t later = order[std::min(turn + rows_per_run, points.count - 1)];
+            run[turn - begin] = {order[turn], points.points[order[turn]], points.points.data + later * points.points.stride};
         }
         handle(std::span<const PointQuery>(run.data(), end - begin));
     });

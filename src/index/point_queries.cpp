@@ -67,6 +67,7 @@ void answer_each(const PointRows& rows, const Call& call, T* output,
         // the next search.
         std::array<T, rows_per_run> answers;
         for (std::size_t i = 0; i < run.size(); ++i) {
+            __builtin_prefetch(run[i].later_row);
             answers[i] = is_in_range(run[i].point) ? answer(run[i].point) : fallback;
         }
         for (std::size_t i = 0; i < run.size(); ++i) write_row(output, run[i].row, answers[i]);
@@ -151,7 +152,7 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
         result = make_list(
             rows.count, ListColumns::ids_and_values, call.execution(), position,
             [&](std::size_t row, std::vector<ListEntry>& found) {
-                if (const auto search = search_for({row, position(row)}, call, radius, no_slot)) {
+                if (const auto search = search_for({row, position(row), nullptr}, call, radius, no_slot)) {
                     all_within(bvh, *search, call.skipped(row), found);
                 }
             });
