@@ -50,7 +50,8 @@ void for_each_run(const PointRows& points, const Execution& execution, const Han
         std::array<PointQuery, rows_per_run> run;
         for (std::size_t turn = begin; turn < end; ++turn) {
             const std::size_t later = order[std::min(turn + rows_per_run, points.count - 1)];
-            run[turn - begin] = {order[turn], points.points[order[turn]], points.points.data + later * points.points.stride};
+            run[turn - begin] = {order[turn], points.points[order[turn]],
+                                 points.points.data + later * points.points.stride};
         }
         handle(std::span<const PointQuery>(run.data(), end - begin));
     });

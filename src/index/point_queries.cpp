@@ -149,13 +149,13 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
         check_not_negative(radius, "radius");
         const Call call(options, option::limits | option::skip, rows.count);
         const auto position = [&](std::size_t row) { return rows.points[row]; };
-        result = make_list(
-            rows.count, ListColumns::ids_and_values, call.execution(), position,
-            [&](std::size_t row, std::vector<ListEntry>& found) {
-                if (const auto search = search_for({row, position(row), nullptr}, call, radius, no_slot)) {
-                    all_within(bvh, *search, call.skipped(row), found);
-                }
-            });
+        result = make_list(rows.count, ListColumns::ids_and_values, call.execution(), position,
+                           [&](std::size_t row, std::vector<ListEntry>& found) {
+                               if (const auto search = search_for({row, position(row), nullptr},
+                                                                  call, radius, no_slot)) {
+                                   all_within(bvh, *search, call.skipped(row), found);
+                               }
+                           });
     });
 }
 

@@ -32,10 +32,15 @@ void enter_grids(const Scene& scene) {
             return gts_bb_index_signed_distance_grid(index, &grid, limit, GTS_BB_DOUBLE, options,
                                                      distances);
         });
-        points.enter(workload, count, 0, [=](auto index, auto options, double* distances) {
-            return gts_bb_index_signed_distance(index, test::Rows(*cells), limit, options,
-                                                distances, nullptr, nullptr, nullptr);
-        });
+        for (Contender each : contenders(scene.mesh)) {
+            if (each.options.threads > 1) continue;
+            if (each.library == nullptr) each.name = "points";
+            each.enter(workload, count, 0, [=](auto index, auto options, double* distances) {
+                return GTS_BBOX_FUNCTION(each, signed_distance)(index, test::Rows(*cells), limit,
+                                                                options, distances, nullptr,
+                                                                nullptr, nullptr);
+            });
+        }
     }
     enter("level_set", "index", count, 1e-2, [=, &scene](Stopwatch& watch) {
         const std::vector<float> distances = watch.time([&] {

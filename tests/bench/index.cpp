@@ -110,26 +110,20 @@ void enter_preparation(const Mesh& mesh) {
     });
 }
 
-/// On an index of one triangle, a call costs little more than its fixed part.
+/// On an empty index, a call costs only its fixed part.
 void enter_fixed_cost(const Scene& scene) {
-    static const Mesh triangle{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}};
-    for (const Contender& contender : contenders(triangle)) {
+    static const Mesh nothing;
+    for (const Contender& contender : contenders(nothing)) {
         if (contender.options.threads > 1) continue;
-        for (const bool is_batch : {false, true}) {
-            Contender named = contender;
-            named.name += is_batch ? "_batch" : "";
-            named.enter("one_triangle", scene.volume.size(), 0,
-                        [=, &scene](auto index, auto, double* distances) {
-                            auto* const closest = GTS_BBOX_FUNCTION(contender, closest);
-                            const std::size_t size = is_batch ? 100 : 1;
-                            for (std::size_t i = 0; i < scene.volume.size(); i += size) {
-                                const GtsBBArray rows{&scene.volume[i], size, 0, GTS_BB_DOUBLE};
-                                closest(index, &rows, inf, nullptr, distances + i, nullptr, nullptr,
-                                        nullptr);
-                            }
-                            return GTS_BB_OK;
-                        });
-        }
+        contender.enter(
+            "empty_call", scene.volume.size(), 0, [=, &scene](auto index, auto, double* distances) {
+                auto* const closest = GTS_BBOX_FUNCTION(contender, closest);
+                for (const Point& point : scene.volume) {
+                    const GtsBBArray row{&point, 1, 0, GTS_BB_DOUBLE};
+                    closest(index, &row, inf, nullptr, distances++, nullptr, nullptr, nullptr);
+                }
+                return GTS_BB_OK;
+            });
     }
 }
 

@@ -55,7 +55,6 @@ TABLES = {
         *_rows(_each(["grid"], ["occupancy", "band", "field"]), "index", "points"),
         *_rows(["index_build"], "index_refit", "index"),
         *_rows(["index_build"], "solid", "index"),
-        *_rows(["one_triangle"], "index", "index_batch"),
         *_rows(
             ["index_build", *CLOSEST, "first_hit_random", "inside", "plain_arithmetic"],
             "index_2_threads", "index",
@@ -66,7 +65,8 @@ TABLES = {
         *_rows(FROZEN, "frozen", "released_frozen"),
         *_rows(["index_build"], "index_refit", "released_refit"),
         *_rows(
-            ["index_build", *CLOSEST, "first_hit_random", "inside", "winding_with_holes"],
+            ["index_build", *CLOSEST, "first_hit_random", "inside", "winding_with_holes",
+             "grid_field", "empty_call"],
             "index", "released",
         ),
     ],
@@ -79,7 +79,5 @@ def describe(row):
     if row.contender in ("index_refit", "solid"):
         task = "refit" if row.contender == "index_refit" else "working out the solid"
         return task, "a build" if row.reference == "index" else against
-    if row.workload == "one_triangle":
-        return "one_triangle, one a call", "100 a call"
     task = row.workload.removeprefix("index_")
     return f"{task}, {WAYS[row.contender]}" if row.contender in WAYS else task, against
