@@ -41,20 +41,25 @@ struct PointQuery {
 /// Calls `handle` with runs of queries that lie close together, from several threads.
 template <class Handle>
 void for_each_run(const PointRows& points, const Execution& execution, const Handle& handle) {
-    std::optional<Team> team;
-    if (points.count > rows_per_run) team.emplace();
-    const SpatialOrder order(
-        points.count, [&](std::size_t row) { return points.points[row]; }, execution);
-    parallel_for(points.count, rows_per_run, execution, [&](std::size_t begin, std::size_t end) {
-        // Fetching the scattered rows in one loop lets their cache misses overlap.
-        std::array<PointQuery, rows_per_run> run;
-        for (std::size_t turn = begin; turn < end; ++turn) {
-            const std::size_t later = order[std::min(turn + rows_per_run, points.count - 1)];
-            run[turn - begin] = {order[turn], points.points[order[turn]],
-                                 points.points.data + later * points.points.stride};
-        }
-        handle(std::span<const PointQuery>(run.data(), end - begin));
-    });
+    const auto sort_and_handle = [&] {
+        const SpatialOrder order(
+            points.count, [&](std::size_t row) { return points.points[row]; }, execution);
+        parallel_for(
+            points.count, rows_per_run, execution, [&](std::size_t begin, std::size_t end) {
+                // Fetching the scattered rows in one loop lets their cache misses overlap.
+                std::array<PointQuery, rows_per_run> run;
+                for (std::size_t turn = begin; turn < end; ++turn) {
+                    const std::size_t later =
+                        order[std::min(turn + rows_per_run, points.count - 1)];
+                    run[turn - begin] = {order[turn], points.points[order[turn]],
+                                         points.points.data + later * points.points.stride};
+                }
+                handle(std::span<const PointQuery>(run.data(), end - begin));
+            });
+    };
+    if (points.count <= rows_per_run) return sort_and_handle();
+    const Team team;
+    sort_and_handle();
 }
 
 }  // namespace gts_bbox

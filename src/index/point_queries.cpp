@@ -126,7 +126,8 @@ GtsBBStatus gts_bb_index_nearest(const GtsBBIndex* index, const GtsBBArray* poin
                 const auto search = search_for(query, call, max_distance, hint);
                 if (search && !found.empty()) {
                     k_nearest(bvh, *search, call.skipped(query.row), found);
-                    hint = found[0].slot;
+                    // A longer list that starts from a neighbour's answer fills with wrong entries.
+                    if (k < 4) hint = found[0].slot;
                 }
                 for (std::size_t i = 0; i < k; ++i) {
                     spend_in_turn(i);
