@@ -44,6 +44,12 @@ constexpr T square(T value) {
     return value * value;
 }
 
+/// Through memory, because GCC 12's vectoriser drops a plain round trip.
+inline double rounded_to_float(double value) {
+    const volatile auto rounded = static_cast<float>(value);
+    return rounded;
+}
+
 constexpr int sign(double value) {
     return static_cast<int>(value > 0) - static_cast<int>(value < 0);
 }

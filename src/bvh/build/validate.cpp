@@ -16,8 +16,9 @@ bool is_within(const Point& from_centre, const Point& half_size, double allowanc
 
 const char* fault_in_bounds(const Bvh& bvh, const Node& node, std::size_t lane, const Point& p) {
     constexpr double underflow = 0x1p-60;
-    const Point local =
-        vec_cast<double>(vec_cast<float>(bvh.frame.to_local(p))) - lane_of(node.centre, lane);
+    Point local = bvh.frame.to_local(p);
+    for (std::size_t k = 0; k < 3; ++k)
+        local[k] = rounded_to_float(local[k]) - node.centre[k][lane];
     if (!is_within(local, lane_of(node.half_size, lane), underflow))
         return "a corner is outside a box";
     if (bvh.shape == Shape::triangle) {

@@ -14,8 +14,8 @@ bool separates(const Point& edge, const Point& p, const Point& q, const Point& h
     constexpr std::size_t j = (axis + 2) % 3;
     const double at_p = edge[j] * p[i] - edge[i] * p[j];
     const double at_q = edge[j] * q[i] - edge[i] * q[j];
-    const double radius = static_cast<float>(abs(edge[j])) * half_size[i] +
-                          static_cast<float>(abs(edge[i])) * half_size[j];
+    const double radius = rounded_to_float(abs(edge[j])) * half_size[i] +
+                          rounded_to_float(abs(edge[i])) * half_size[j];
     return min(at_p, at_q) > radius || max(at_q, at_p) < -radius;
 }
 
