@@ -3,7 +3,7 @@
 import re
 import tempfile
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from pathlib import Path
 from statistics import median
 from timeit import repeat
@@ -76,7 +76,7 @@ def python_calls(mesh_path):
 
     def microseconds(query, size):
         batches = list(points if size == 1 else points.reshape(-1, size, 3))
-        seconds = median(repeat(lambda: list(map(query, batches)), number=1, repeat=7))
+        seconds = median(repeat(lambda: deque(map(query, batches), 0), number=1, repeat=7))
         return f"{1e6 * seconds / len(batches):.1f}"
 
     rows = [

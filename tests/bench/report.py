@@ -143,7 +143,7 @@ def main():
     env = {"GTS_BBOX_RELEASED": build_revision(options.earlier)} if options.earlier else {}
 
     results = {}
-    for name in options.meshes:
+    for name in sorted(options.meshes, key=list(MESHES).index):
         mesh = MESHES[name]
         print(f"Measuring {name}", flush=True)
         rounds = math.ceil(options.rounds / 3) if mesh.subdivisions else options.rounds
