@@ -15,6 +15,9 @@ struct Pending {
 /// more than it saves.
 template <Shape shape, std::size_t lines>
 Child take_nearest(const Bvh& bvh, const Node& node, unsigned lanes, Float8 bound, Pending*& top) {
+    // Most often these are all. Their memory is then on its way while the branches below fail.
+    prefetch<shape, lines>(bvh, node.children[std::countr_zero(lanes) % node_width]);
+    prefetch<shape, lines>(bvh, node.children[std::bit_width(lanes | 1) - 1]);
     if (lanes == 0) return no_child;
     unsigned lane = pop_lowest(lanes);
     if (lanes == 0) return node.children[lane];
@@ -22,7 +25,6 @@ Child take_nearest(const Bvh& bvh, const Node& node, unsigned lanes, Float8 boun
     float bounds[node_width];
     bound.store(bounds);
     Pending nearest{node.children[lane], bounds[lane]};
-    prefetch<shape, lines>(bvh, nearest.child);
     do {
         lane = pop_lowest(lanes);
         const Pending other{node.children[lane], bounds[lane]};
