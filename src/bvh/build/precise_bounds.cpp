@@ -16,7 +16,7 @@ constexpr std::size_t sample_size = 8;
 
 /// The box of `map(corner)` over some packets.
 template <class Map>
-Box3 bounds_of_corners(const Bvh& bvh, Bvh::Packets packets, Map map) {
+[[gnu::flatten]] Box3 bounds_of_corners(const Bvh& bvh, Bvh::Packets packets, Map map) {
     const std::size_t corners = corner_count(bvh.shape);
     Vec3<Double4> low = map(baseline::load(bvh.corners[packets.first * corners].xyz));
     Vec3<Double4> high = low;

@@ -38,6 +38,15 @@ inline unsigned used_lanes(const Bvh& bvh, std::size_t packet) {
     return ~ids.bits() & 0xfU;
 }
 
+/// The address may lie past its array, since it is never read.
+template <std::size_t lines>
+void prefetch_lines(std::uintptr_t address) {
+    for (std::size_t line = 0; line < lines; ++line) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch(reinterpret_cast<const void*>(address + 64 * line));
+    }
+}
+
 /// Requests the first cache lines of a node or a packet, without a branch on which it is.
 template <Shape shape, std::size_t lines>
 void prefetch(const Bvh& bvh, Child child) {
@@ -45,12 +54,19 @@ void prefetch(const Bvh& bvh, Child child) {
                                      reinterpret_cast<std::uintptr_t>(bvh.corners.begin())};
     static constexpr std::size_t sizes[] = {sizeof(Node),
                                             corner_count(shape) * sizeof(CornerLanes)};
-    const std::uintptr_t address =
-        starts[child / leaf_flag] + (child & ~leaf_flag) * sizes[child / leaf_flag];
-    for (std::size_t line = 0; line < lines; ++line) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the array, and is never read
-        __builtin_prefetch(reinterpret_cast<const void*>(address + 64 * line));
-    }
+    prefetch_lines<lines>(starts[child / leaf_flag] +
+                          (child & ~leaf_flag) * sizes[child / leaf_flag]);
+}
+
+/// The same for a search in doubles. Precise boxes are stored in the reverse order of their nodes,
+/// and most nodes below one that has them have them too, so a child's can be found without it.
+template <Shape shape>
+void prefetch_precisely(const Bvh& bvh, const Node& parent, Child child) {
+    if (is_leaf(child) || !parent.has_precise_bounds()) return prefetch<shape, 5>(bvh, child);
+    __builtin_prefetch(&bvh.nodes[child].kind);
+    const std::size_t likely = parent.precise + (&parent - &bvh.nodes[child]);
+    prefetch_lines<sizeof(PreciseBoxes) / 64>(
+        reinterpret_cast<std::uintptr_t>(bvh.precise_boxes.data()) + likely * sizeof(PreciseBoxes));
 }
 
 /// 1 or 0, by arithmetic that the compiler will not turn into a branch.

@@ -91,6 +91,8 @@ private:
         if (node.kind == NodeKind::repeated) return probe_.visit_copies(node);
         double bounds[node_width];
         unsigned lanes = allowed & open_precisely(node, bounds);
+        for (unsigned left = lanes; left != 0;)
+            prefetch_precisely<shape>(bvh_, node, node.children[pop_lowest(left)]);
         while (lanes != 0) {
             const unsigned lane = least_lane(bounds, lanes);
             if (bounds[lane] > probe_.precise_reach()) return;
