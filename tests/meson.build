@@ -49,6 +49,7 @@ programs = {
   'core': {
     'sources': files(
       'unit/bvh/build_test.cpp',
+      'unit/bvh/weld_test.cpp',
       'unit/geometry/solid_angle_test.cpp',
       'unit/index/arguments_test.cpp',
       'unit/index/brute_force_test.cpp',

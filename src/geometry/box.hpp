@@ -73,6 +73,11 @@ bool overlaps(const Box<N>& a, const Box<N>& b) {
     return true;
 }
 
+/// On each axis; 0 where they overlap.
+inline Point gap_between(const Box3& a, const Box3& b) {
+    return max(max(a.low - b.high, b.low - a.high), Point{});
+}
+
 template <std::size_t Count>
 Box3 bounds_of(const std::array<Point, Count>& points) {
     Box3 box{points[0], points[0]};

@@ -35,10 +35,19 @@ void in_own_process(Work work) {
     if (status != 0) std::exit(1);
 }
 
-double peak_bytes() {
+rusage usage_so_far() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    return 1024.0 * static_cast<double>(usage.ru_maxrss);
+    return usage;
+}
+
+double peak_bytes() {
+    return 1024.0 * static_cast<double>(usage_so_far().ru_maxrss);
+}
+
+double seconds_in_kernel() {
+    const timeval time = usage_so_far().ru_stime;
+    return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
 }
 
 double allocated_bytes() {
@@ -50,13 +59,23 @@ void report_index(const char* shape, const Mesh& mesh) {
     const auto faces = static_cast<double>(mesh.faces.size());
     Stopwatch build;
     Stopwatch refit;
+    const double kernel_before = seconds_in_kernel();
     const Index index = build.time([&] { return Index(mesh, on_threads(1)); });
+    const double in_kernel = seconds_in_kernel() - kernel_before;
     const gts_bb::Options options = on_threads(1);
     check(refit.time([&] { return gts_bb_index_refit(index, Rows(mesh.vertices), &options); }));
-    check(gts_bb_index_is_closed(index, nullptr));  // which works out the solid
-    std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f |\n", shape, faces,
-                1e9 * build.seconds / faces, 1e9 * refit.seconds / faces,
-                static_cast<double>(gts_bb_index_bytes(index)) / faces, peak_bytes() / faces);
+    const auto print_memory = [&] {
+        std::printf(" %.0f | %.0f |", static_cast<double>(gts_bb_index_bytes(index)) / faces,
+                    peak_bytes() / faces);
+    };
+    std::printf("| %s | %.0f | %.0f | %.0f | %.0f |", shape, faces, 1e9 * build.seconds / faces,
+                1e9 * in_kernel / faces, 1e9 * refit.seconds / faces);
+    print_memory();
+    Stopwatch solid;
+    check(solid.time([&] { return gts_bb_index_is_closed(index, nullptr); }));
+    std::printf(" %.0f |", 1e9 * solid.seconds / faces);
+    print_memory();
+    std::puts("");
 }
 
 void report_tree(const char* name, const Library& library, const Mesh& mesh) {
@@ -86,8 +105,9 @@ Mesh three_blobs(int levels) {
 
 void report_all() {
     std::puts(
-        "| Index of | Faces | Build, ns a face | Refit | Bytes a face | Process peak "
-        "|\n|---|---|---|---|---|---|");
+        "| Index of | Faces | Build | Of that, in the kernel | Refit | Bytes | Peak | Solid | "
+        "Bytes with it | Peak with it "
+        "|\n|---|---|---|---|---|---|---|---|---|---|");
     for (const int levels : {6, 8})
         in_own_process([&] { report_index("a closed mesh", three_blobs(levels)); });
     in_own_process([] {

@@ -68,7 +68,7 @@ double Boundary::share(const AxisRay& ray) const {
 // If the ray misses the cone that closes a rim, that rim's share is the cone's own winding number.
 double Boundary::greatest_share(const Part& part, const Box3& origins, const Box3& path) const {
     if (overlaps(part.box, path)) return no_limit;
-    const Point gap = max(max(part.box.low - origins.high, origins.low - part.box.high), Point{});
+    const Point gap = gap_between(part.box, origins);
     return part.area / (4 * std::numbers::pi * max(norm2(scale_ * gap), 0x1p-1000));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bvh/query/weld.hpp"
+#include "bvh/solid/boundary.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -23,6 +24,8 @@ Skin::Skin(const Bvh& bvh) : faces(faces_of(bvh)) {
     const std::size_t vertex_count = 3 * faces.size();
     EdgeTable edges(faces, vertex_count);
     given_boundary = edges.boundary(faces, [](std::size_t) { return 1; });
+    given_boundary.resize(std::min(given_boundary.size(), Boundary::most_edges + 1));
+    given_boundary.shrink_to_fit();
     edges.for_each([&](std::span<const HalfEdge> uses) {
         is_closed = is_closed && uses.size() % 2 == 0;
         if (is_loose(faces, uses))

@@ -23,7 +23,8 @@ public:
 
     /// By slot. The vertices on either side of a crack of rounding size are one.
     Buffer<Face> faces;
-    /// Of the triangles as they are, with their flips, copies and cracks.
+    /// Of the triangles as they are, with their flips, copies and cracks. One that is too long to
+    /// be summed is cut off just past that length.
     std::vector<BoundaryEdge> given_boundary;
     bool is_closed = true;  ///< as given: every edge is used an even number of times
     std::size_t cracked_edges = 0;
