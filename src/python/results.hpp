@@ -89,7 +89,7 @@ struct Argument<GtsBBList**> {
 template <>
 struct Argument<GtsBBIndex**> {
     explicit Argument(PyObject* coordinates) { held->coordinates = share(coordinates); }
-    operator GtsBBIndex**() { return &held->index; }
+    operator GtsBBIndex**() const { return &held->index; }
     PyObject* result() { return capsule_of(std::move(held)).release(); }
 
     std::unique_ptr<Held> held = std::make_unique<Held>();
