@@ -15,6 +15,9 @@ library_args = exact_math_args + [
   '-DGTS_BBOX_VERSION_STRING="@0@"'.format(meson.project_version()),
 ]
 library_args += cpp.get_supported_arguments('-fno-gnu-unique')
+# GCC can give two live variables one stack slot, when an inlined function that takes a variable's
+# address runs more than once. A lambda around std::min is enough.
+library_args += cpp.get_supported_arguments('-fstack-reuse=none')
 # Assertions are for the sanitizer builds.
 if get_option('b_sanitize') == 'none'
   library_args += '-DNDEBUG'

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+import pytest
 from outside import compile_c, run
 
 
-def test_calls_fit_the_stated_stack():
+@pytest.mark.parametrize("isa", ["", "baseline"])
+def test_calls_fit_the_stated_stack(isa):
     program = compile_c(Path(__file__).with_name("small_stack.c"), "gts-bbox", flags=["-pthread"])
-    *index, classic = map(int, run(program).stdout.split())
+    *index, classic = map(int, run(program, env={"GTS_BBOX_ISA": isa}).stdout.split())
     assert len(index) == 8
     assert max(index) <= 100 and classic <= 48
