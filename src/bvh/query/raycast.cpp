@@ -10,8 +10,10 @@ namespace {
 
 std::optional<RayHit> visible_hit(const Bvh& bvh, const RayBatch& batch, std::size_t ray,
                                   Slot slot) {
-    if (bvh.ids[slot] == batch.skipped[ray]) return {};
-    std::optional<RayHit> hit = hit_triangle(batch.rays[ray], bvh.triangle(slot));
+    // With one return, the hit is not copied, which would wait for the stores that made it.
+    std::optional<RayHit> hit = bvh.ids[slot] == batch.skipped[ray]
+                                    ? std::nullopt
+                                    : hit_triangle(batch.rays[ray], bvh.triangle(slot));
     if (hit && hit->facing == batch.culled_facing) hit.reset();
     return hit;
 }
