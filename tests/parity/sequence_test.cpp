@@ -260,15 +260,39 @@ TEST(Parity, MoreSamplesThanOneBatchHolds) {
     });
 }
 
+/// `gts_surface_distance` makes a tree of the faces and one of the boundary. If either is a point,
+/// libgts reads unset ranges.
+bool has_a_tree_without_diagonal(GtsSurface* surface) {
+    struct Bounds {
+        GtsSurface* surface;
+        Box3 of_faces = Box3::empty();
+        Box3 of_boundary = Box3::empty();
+    } bounds{surface};
+    const auto add_edge = [](gpointer item, gpointer data) {
+        auto& [surface, of_faces, of_boundary] = *static_cast<Bounds*>(data);
+        auto* const edge = static_cast<GtsEdge*>(item);
+        for (const GtsVertex* end : {edge->segment.v1, edge->segment.v2}) {
+            const Point p{end->p.x, end->p.y, end->p.z};
+            of_faces.widen(p);
+            if (gts_edge_is_boundary(edge, surface) != nullptr) of_boundary.widen(p);
+        }
+        return 0;
+    };
+    gts_surface_foreach_edge(surface, add_edge, &bounds);
+    const auto is_point = [](const Box3& box) {
+        return box.low[0] <= box.high[0] && max_norm(box.high - box.low) <= 0x1p-400;
+    };
+    return is_point(bounds.of_faces) || is_point(bounds.of_boundary);
+}
+
 TEST(Parity, SurfaceDistance) {
     for_each_seed(150, [](Random& random) {
         Mesh mesh = random.one_in(4) ? blob(3) : nasty_mesh(random, random.one_of({3, 100}));
         const Box3 bounds = mesh.bounds();
-        // Without a diagonal, libgts leaves its ranges unset.
-        if (!(norm(bounds.high - bounds.low) > 0x1p-400)) return;
         const auto from = surface_of(moved(mesh, 0.02 * (bounds.high - bounds.low)));
         if (random.one_in(10)) mesh.faces.clear();
         const auto to = surface_of(mesh);
+        if (has_a_tree_without_diagonal(to.get())) return;
         const double delta = random.between(0.05, 0.9);
         expect_parity([&](Transcript& out) {
             GtsRange faces{1, 2, 3, 4, 5, 6, 7};
