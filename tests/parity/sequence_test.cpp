@@ -1,4 +1,5 @@
 // Random sequences of calls on random trees, against libgts.
+#include "gts/compat/coordinates.hpp"
 #include "parity/transcript.hpp"
 
 namespace gts_bbox::test {
@@ -272,7 +273,7 @@ bool has_a_tree_without_diagonal(GtsSurface* surface) {
         auto& [surface, of_faces, of_boundary] = *static_cast<Bounds*>(data);
         auto* const edge = static_cast<GtsEdge*>(item);
         for (const GtsVertex* end : {edge->segment.v1, edge->segment.v2}) {
-            const Point p{end->p.x, end->p.y, end->p.z};
+            const Point p = point_of(&end->p);
             of_faces.widen(p);
             if (gts_edge_is_boundary(edge, surface) != nullptr) of_boundary.widen(p);
         }
