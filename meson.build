@@ -4,54 +4,84 @@ project(
   version: '1.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.61',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],
+  default_options: [
+    'buildtype=release',
+    'cpp_std=c++20',
+    'default_library=both',
+    'warning_level=2',
+  ],
 )
 
+if get_option('python') and (get_option('tests') or get_option('benchmarks'))
+  error('The tests and the benchmarks need the C library, which -Dpython=true leaves out.')
+endif
 public_include = include_directories('include')
 glib = dependency('glib-2.0', required: get_option('classic'))
+if get_option('benchmarks') and not glib.found()
+  error('The benchmarks race libgts, so they need the classic API.')
+endif
+if get_option('fused').enabled() and not glib.found()
+  error('-Dfused=enabled concerns only the classic API, which is not being built.')
+endif
 
 subdir('src')
-
 if get_option('python')
-  subdir('src/python')
-else
-  install_headers('include/gts-bbox/index.h', 'include/gts-bbox/index.hpp', subdir: 'gts-bbox')
-  if glib.found()
-    install_headers('include/gts-bbox.h')
-    install_headers('include/gts-bbox/layouts.h', subdir: 'gts-bbox')
-  endif
-
-  package = {
-    'prefix': get_option('prefix'),
-    'libdir': '${prefix}' / get_option('libdir'),
-    'includedir': '${prefix}' / get_option('includedir'),
-    'version': meson.project_version(),
-    'requires': glib.found() ? 'glib-2.0' : '',
-  }
-  configure_file(
-    input: 'gts-bbox.pc.in',
-    output: 'gts-bbox.pc',
-    configuration: package,
-    install_dir: get_option('libdir') / 'pkgconfig',
-  )
-  foreach name : ['gts-bbox-config.cmake', 'gts-bbox-config-version.cmake']
-    configure_file(
-      input: 'src/cmake' / name + '.in',
-      output: name,
-      configuration: package,
-      format: 'cmake@',
-      install_dir: get_option('libdir') / 'cmake/gts-bbox',
-    )
-  endforeach
-
-  gts_bbox_dep = declare_dependency(
-    include_directories: public_include,
-    link_with: shared_lib,
-    link_args: '-Wl,--push-state,--no-as-needed,@0@,--pop-state'.format(shared_lib.full_path()),
-    dependencies: glib,
-  )
-  meson.override_dependency('gts-bbox', gts_bbox_dep)
+  subdir_done()
 endif
+
+install_headers('include/gts-bbox/index.h', 'include/gts-bbox/index.hpp', subdir: 'gts-bbox')
+if glib.found()
+  install_headers('include/gts-bbox.h')
+  install_headers('include/gts-bbox/layouts.h', subdir: 'gts-bbox')
+endif
+
+# A program may reach the library only through libgts, and a linker would then drop it. These keep
+# the shared one, and the static one. Each is a single word, which no build tool can take apart.
+keep_shared = '-Wl,--push-state,--no-as-needed,@0@,--pop-state'
+keep_static = '-Wl,--undefined=gts_bb_version,@0@'
+
+static_needs = '-lstdc++ -lm -ldl -pthread'
+by_name = '-L${libdir},-lgts-bbox'
+package = {
+  'prefix': get_option('prefix'),
+  'libdir': '${prefix}' / get_option('libdir'),
+  'includedir': '${prefix}' / get_option('includedir'),
+  'version': meson.project_version(),
+  'requires': glib.found() ? 'glib-2.0' : '',
+  'kind': has_shared ? 'SHARED' : 'STATIC',
+  'keep': (has_shared ? keep_shared : keep_static).format(by_name),
+  'needs': has_shared ? '' : static_needs,
+  'static_needs': static_needs,
+}
+configure_file(
+  input: 'gts-bbox.pc.in',
+  output: 'gts-bbox.pc',
+  configuration: package,
+  install_dir: get_option('libdir') / 'pkgconfig',
+)
+foreach name : ['gts-bbox-config.cmake', 'gts-bbox-config-version.cmake']
+  configure_file(
+    input: 'src/cmake' / name + '.in',
+    output: name,
+    configuration: package,
+    format: 'cmake@',
+    install_dir: get_option('libdir') / 'cmake/gts-bbox',
+  )
+endforeach
+
+shared_dep = declare_dependency(
+  include_directories: public_include,
+  link_with: shared_lib,
+  link_args: keep_shared.format(shared_lib.full_path()),
+  dependencies: glib,
+)
+static_dep = declare_dependency(
+  include_directories: public_include,
+  link_whole: static_lib,
+  dependencies: library_deps,
+)
+gts_bbox_dep = has_shared ? shared_dep : static_dep
+meson.override_dependency('gts-bbox', gts_bbox_dep)
 
 if get_option('tests') or get_option('benchmarks')
   subdir('tests')

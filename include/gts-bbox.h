@@ -169,6 +169,16 @@ gboolean gts_bb_tree_is_overlapping(GNode* tree, GtsBBox* bbox);
 void gts_bb_tree_traverse_overlapping(GNode* tree1, GNode* tree2, GtsBBTreeTraverseFunc func,
                                       gpointer data);
 
+/* ---- Two of libgts's callers of the module ---- */
+
+/* Whether the ray from `p` toward +x crosses an odd number of the tree's triangles; or an even
+ * number, if `is_open`. With libgts in the process, its rule breaks ties, by addresses. */
+gboolean gts_point_is_inside_surface(GtsPoint* p, GNode* tree, gboolean is_open);
+
+/* A new surface, for gts_object_destroy(), of the faces that cross other faces; or NULL if none do.
+ * It has the classes of `s`. This needs libgts in the process. */
+GtsSurface* gts_surface_is_self_intersecting(GtsSurface* s);
+
 /* ---- Distance from a point ---- */
 
 /* The candidates: the leaves that may hold the object nearest to `p`, if their boxes are tight. */

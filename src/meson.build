@@ -1,29 +1,42 @@
 cpp = meson.get_compiler('cpp')
 
-# Every compiler must round alike: nothing is fused or reordered, and no operation
-# is moved to where it could raise a floating-point exception that the source does not.
-exact_math_args = ['-ffp-contract=off', '-fno-fast-math', '-fno-math-errno', '-ftrapping-math']
-if cpp.get_id() == 'clang' and not cpp.has_multi_arguments('-Werror', '-ftrapping-math')
-  exact_math_args = ['-ffp-contract=off', '-fno-fast-math', '-fno-math-errno']
+# Every compiler must round alike, whatever flags come before these: nothing is fused or reordered,
+# and no operation is moved to where it could raise a floating-point exception that the source does
+# not.
+exact_math_args = ['-ffp-contract=off', '-fno-fast-math', '-fno-math-errno']
+if cpp.has_multi_arguments('-Werror', '-ftrapping-math')
+  exact_math_args += '-ftrapping-math'
 endif
+if host_machine.cpu_family() in ['x86', 'x86_64']
+  exact_math_args += ['-msse2', '-mfpmath=sse']
+endif
+# On a link line, -Ofast and its relatives add a constructor that makes the whole process flush
+# denormals. Only a later -O cancels -Ofast.
+exact_link_args = ['-O2', '-fno-fast-math', '-fno-unsafe-math-optimizations']
 
 library_args = exact_math_args + [
-  '-fno-semantic-interposition',
-  '-fno-lto',
-  '-DGTS_BBOX_STANDALONE',
-  '-DG_LOG_DOMAIN="Gts"',
   '-DGTS_BBOX_VERSION_STRING="@0@"'.format(meson.project_version()),
+  '-fexceptions',
+  '-fno-lto',
+  '-fno-semantic-interposition',
+  '-fvisibility=default',
 ]
-library_args += cpp.get_supported_arguments('-fno-gnu-unique')
-# GCC can give two live variables one stack slot, when an inlined function that takes a variable's
-# address runs more than once. A lambda around std::min is enough.
-library_args += cpp.get_supported_arguments('-fstack-reuse=none')
+library_args += cpp.get_supported_arguments(
+  '-fno-allow-store-data-races',
+  '-fno-gnu-unique',
+  # GCC can give two live variables one stack slot, when an inlined function that takes a variable's
+  # address runs more than once. A lambda around std::min is enough.
+  '-fstack-reuse=none',
+  # The note is about passing vectors between files that GCC 7 and an earlier one compiled.
+  '-Wno-psabi',
+)
 # Assertions are for the sanitizer builds.
 if get_option('b_sanitize') == 'none'
   library_args += '-DNDEBUG'
 endif
 private_include = [public_include, include_directories('.')]
-library_deps = [dependency('threads'), cpp.find_library('dl', required: false), glib]
+system_deps = [dependency('threads'), cpp.find_library('dl', required: false)]
+library_deps = system_deps + glib
 
 sources = files(
   'batch/spatial_order.cpp',
@@ -84,38 +97,10 @@ sources = files(
   'topology/orientation.cpp',
   'topology/patches.cpp',
 )
-if glib.found()
-  sources += files(
-    'gts/accel/box_bvh.cpp',
-    'gts/accel/distance_target.cpp',
-    'gts/accel/flat_tree.cpp',
-    'gts/accel/frozen.cpp',
-    'gts/accel/object_bvh.cpp',
-    'gts/accel/packed_candidates.cpp',
-    'gts/api/array_surface.cpp',
-    'gts/api/box.cpp',
-    'gts/api/box_triangle.cpp',
-    'gts/api/draw.cpp',
-    'gts/api/intersection.cpp',
-    'gts/api/object_distance.cpp',
-    'gts/api/overlap.cpp',
-    'gts/api/point_distance.cpp',
-    'gts/api/sampled_distance.cpp',
-    'gts/api/surface_index.cpp',
-    'gts/api/traverse.cpp',
-    'gts/api/tree.cpp',
-    'gts/compat/candidate_walk.cpp',
-    'gts/compat/debug_line.cpp',
-    'gts/compat/faces.cpp',
-    'gts/compat/libgts.cpp',
-    'gts/compat/object.cpp',
-  )
-endif
 
 # The standard is set here as well, because a parent project's choice would override our default.
 common = {
   'include_directories': private_include,
-  'dependencies': library_deps,
   'override_options': ['cpp_std=c++20'],
   'pic': true,
 }
@@ -153,31 +138,48 @@ foreach isa, isa_args : instruction_sets
     command: seal + ['--keep-global-symbol=_ZN8gts_bbox*5tableE'],
   )
 endforeach
-internal_lib = static_library('internal', sources, kernel_objects, cpp_args: library_args, kwargs: common)
-
-if not get_option('python')
-  shared_lib = shared_library(
-    'gts-bbox',
-    link_whole: internal_lib,
-    dependencies: library_deps,
-    link_language: 'cpp',
-    link_args: [
-      '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-      '-Wl,-Bsymbolic-functions',
-      # Callbacks are known by address, which must be the one that a non-PIE program sees.
-      '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance',
-      # Boxes point into our code through their class, so the library must never be unloaded.
-      '-Wl,-z,nodelete',
-    ],
-    link_depends: files('exports.map'),
-    version: meson.project_version(),
-    install: true,
-  )
-  # One member, so that a program gets all of the module from here and none from libgts.a.
-  whole = custom_target(
-    input: custom_target(input: internal_lib, output: 'merged.o', command: merge),
-    output: 'gts-bbox.o',
-    command: seal + ['--keep-global-symbol=gts_*'],
-  )
-  static_library('gts-bbox', whole, link_language: 'cpp', install: true)
+parts = [static_library('engine', sources, kernel_objects, cpp_args: library_args, kwargs: common)]
+if glib.found()
+  subdir('gts')
 endif
+internals = declare_dependency(link_with: parts, dependencies: library_deps)
+
+if get_option('python')
+  subdir('python')
+  subdir_done()
+endif
+
+# Both kinds are always defined, since the tests use both.
+has_shared = get_option('default_library') != 'static'
+has_static = get_option('default_library') != 'shared'
+shared_lib = shared_library(
+  'gts-bbox',
+  link_whole: parts,
+  dependencies: library_deps,
+  link_language: 'cpp',
+  link_args: exact_link_args + [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    '-Wl,-Bsymbolic-functions',
+    # Callbacks are known by address, which must be the one that a non-PIE program sees.
+    '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance',
+    # Boxes point into our code through their class, so the library must never be unloaded.
+    '-Wl,-z,nodelete',
+  ],
+  link_depends: files('exports.map'),
+  version: meson.project_version(),
+  build_by_default: has_shared,
+  install: has_shared,
+)
+# One member, so that a program gets all of the module from here and none from libgts.a.
+whole = custom_target(
+  input: custom_target(input: parts, output: 'merged.o', command: merge),
+  output: 'gts-bbox.o',
+  command: seal + ['--keep-global-symbol=gts_*'],
+)
+static_lib = static_library(
+  'gts-bbox',
+  whole,
+  link_language: 'cpp',
+  build_by_default: has_static,
+  install: has_static,
+)

@@ -1,11 +1,10 @@
 test_include = [private_include, include_directories('.')]
-test_args = ['-ffp-contract=off']
+test_args = exact_math_args + cpp.get_supported_arguments('-Wno-psabi')
 meshes = declare_dependency(
   include_directories: test_include,
   compile_args: test_args,
   link_with: static_library('meshes', 'support/mesh.cpp', cpp_args: test_args, include_directories: test_include),
 )
-internals = declare_dependency(link_with: internal_lib, dependencies: library_deps)
 
 if glib.found()
   gts = dependency('gts')
@@ -85,11 +84,12 @@ endif
 if glib.found()
   frozen = {'GTS_BBOX_TEST_FROZEN': '1'}
   programs += {
-    'standalone': {'sources': files('unit/gts/standalone_test.cpp'), 'needs': [gts_bbox_dep, library_deps]},
+    'standalone': {'sources': files('unit/gts/standalone_test.cpp'), 'needs': [shared_dep, library_deps]},
     'surface': {'sources': files('unit/gts/surface_index_test.cpp'), 'needs': [internals, two_libraries]},
     'parity': {
       'sources': files(
         'parity/box_test.cpp',
+        'parity/callers_test.cpp',
         'parity/habits_test.cpp',
         'parity/sequence_test.cpp',
         'parity/transcript.cpp',

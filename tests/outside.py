@@ -37,8 +37,16 @@ def pkg_config(*arguments, **keywords):
 
 
 def needs(*programs):
+    """Marks a trial of other people's programs, which is skipped where they are missing."""
     missing = [name for name in programs if not shutil.which(name)]
-    return pytest.mark.skipif(bool(missing), reason=f"not installed: {', '.join(missing)}")
+    skip = pytest.mark.skipif(bool(missing), reason=f"not installed: {', '.join(missing)}")
+    return lambda test: pytest.mark.trial(skip(test))
+
+
+def assert_nothing_runs_at_load(library):
+    dynamic = run("readelf", "--dynamic", library).stdout
+    # Each array holds one entry, from the C run time's start files.
+    assert re.findall(r"_ARRAYSZ\) +(\d+)", dynamic) == ["8", "8"]
 
 
 def takeover_line(reaches_us=True):

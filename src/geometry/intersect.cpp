@@ -29,17 +29,7 @@ bool is_beyond_an_edge(const Triangle& t, std::size_t axis, SideTest is_wholly_o
 
 /// Shapes in one plane meet if all three of their shadows do, as one of those is faithful.
 bool coplanar_intersects(const Triangle& t, const Segment& s) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto side_of = [&](const Point& p) { return orientation_along(axis, s[0], s[1], p); };
-        if (std::abs(side_of(t[0]) + side_of(t[1]) + side_of(t[2])) == 3) return false;
-        if (is_beyond_an_edge(t, axis, [&](int side, const Point& a, const Point& b) {
-                return orientation_along(axis, a, b, s[0]) == side &&
-                       orientation_along(axis, a, b, s[1]) == side;
-            })) {
-            return false;
-        }
-    }
-    return true;
+    return !are_apart_along(0, t, s) && !are_apart_along(1, t, s) && !are_apart_along(2, t, s);
 }
 
 bool is_on_one_side(const Triangle& t, const Triangle& plane) {
@@ -102,6 +92,17 @@ const Point& apex(const Triangle& t, const Point& a, const Point& b) {
 
 bool is_degenerate(const Triangle& t) {
     return normal_sign(t, 0) == 0 && normal_sign(t, 1) == 0 && normal_sign(t, 2) == 0;
+}
+
+bool are_apart_along(std::size_t axis, const Triangle& triangle, const Segment& segment) {
+    const auto side_of = [&](const Point& p) {
+        return orientation_along(axis, segment[0], segment[1], p);
+    };
+    return std::abs(side_of(triangle[0]) + side_of(triangle[1]) + side_of(triangle[2])) == 3 ||
+           is_beyond_an_edge(triangle, axis, [&](int side, const Point& a, const Point& b) {
+               return orientation_along(axis, a, b, segment[0]) == side &&
+                      orientation_along(axis, a, b, segment[1]) == side;
+           });
 }
 
 bool intersects(const Triangle& triangle, const Point& point) {

@@ -14,6 +14,9 @@ bool intersects(const Triangle& triangle, const Segment& segment);
 bool intersects(const Triangle& triangle, const Box3& box);
 bool intersects(const Triangle& a, const Triangle& b);
 
+/// Whether their shadows along `axis` are apart, which proves that they are.
+bool are_apart_along(std::size_t axis, const Triangle& triangle, const Segment& segment);
+
 /// Whether two triangles of one mesh meet anywhere but in the corners, and the edge, they share.
 /// Corners are shared if their coordinates are equal. A duplicate triangle does intersect.
 bool intersects_beyond_shared(const Triangle& a, const Triangle& b);

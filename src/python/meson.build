@@ -1,17 +1,32 @@
 python = import('python').find_installation()
-python_dep = python.dependency()
 
-python.extension_module(
-  '_native',
-  'native.cpp',
-  include_directories: public_include,
-  dependencies: [python_dep, library_deps],
-  link_with: internal_lib,
-  link_args: '-Wl,--exclude-libs=ALL',
-  override_options: ['cpp_std=c++20'],
-  install: true,
-  subdir: 'gts_bbox',
+# The buffer protocol joined the stable ABI in Python 3.11. Free-threaded builds have no stable ABI.
+is_stable = (
+  python.language_version().version_compare('>= 3.11')
+  and python.get_variable('Py_GIL_DISABLED', 0) != 1
 )
+extension = {
+  'sources': 'native.cpp',
+  'include_directories': public_include,
+  'dependencies': [python.dependency(), internals],
+  'link_args': exact_link_args + '-Wl,--exclude-libs=ALL',
+  'override_options': ['cpp_std=c++20'],
+  'install': true,
+}
+if is_stable
+  # Meson names a module so only from 1.3 on.
+  shared_module(
+    '_native',
+    name_prefix: '',
+    name_suffix: 'abi3.so',
+    cpp_args: exact_math_args + '-DPy_LIMITED_API=0x030b0000',
+    gnu_symbol_visibility: 'inlineshidden',
+    install_dir: python.get_install_dir(pure: false, subdir: 'gts_bbox'),
+    kwargs: extension,
+  )
+else
+  python.extension_module('_native', cpp_args: exact_math_args, subdir: 'gts_bbox', kwargs: extension)
+endif
 python.install_sources(
   'gts_bbox/__init__.py',
   'gts_bbox/_arrays.py',

@@ -47,7 +47,7 @@ executable(
   'rays.cpp',
   'scene.cpp',
   cpp_args: peer_args,
-  dependencies: [dependency('benchmark'), two_libraries],
-  link_with: [peer_libraries, internal_lib],
+  dependencies: [dependency('benchmark'), two_libraries, internals],
+  link_with: peer_libraries,
 )
 executable('growth', 'growth.cpp', dependencies: [two_libraries, internals])

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from outside import BUILD, LIBRARY, PREFIX, ROOT, pkg_config, run
+from outside import BUILD, LIBRARY, PREFIX, ROOT, assert_nothing_runs_at_load, pkg_config, run
 
 EXPORTS = set((Path(__file__).parent / "exports.txt").read_text().split())
 
@@ -25,11 +25,13 @@ def test_the_headers_declare_what_is_exported():
     assert set(re.findall(r"^(?!static)\w[\w *]*[ (](gts_\w+)\)?\(", text, re.M)) == EXPORTS
 
 
-def test_of_libgts_names_it_has_the_whole_module_and_one_more():
+def test_of_libgts_names_it_has_the_whole_module_and_three_of_its_callers():
     libgts = exports_of(Path(*pkg_config("--variable=libdir", "gts")) / "libgts.so")
     module = {name for name in libgts if name.startswith("gts_bb")}
     assert len(module) == 30
-    assert EXPORTS & libgts == module | {"gts_surface_distance"}
+    assert EXPORTS & libgts == module | {
+        "gts_point_is_inside_surface", "gts_surface_distance", "gts_surface_is_self_intersecting",
+    }
 
 
 def test_soname_and_needed_libraries():
@@ -42,9 +44,7 @@ def test_soname_and_needed_libraries():
 
 
 def test_nothing_runs_at_load_or_exit():
-    dynamic = run("readelf", "--dynamic", LIBRARY).stdout
-    # Each array holds one entry, from the C run time's start files.
-    assert re.findall(r"_ARRAYSZ\) +(\d+)", dynamic) == ["8", "8"]
+    assert_nothing_runs_at_load(LIBRARY)
     assert "atexit" not in run("nm", "--dynamic", "--undefined-only", LIBRARY).stdout
 
 

@@ -1,12 +1,14 @@
-/* Reaches the module only through libgts. */
+/* Reaches the module only through libgts: it calls no function that gts-bbox exports. */
 #include "surface_file.h"
 
+static void count(GtsBBox* first, GtsBBox* second, gpointer pairs) {
+    *(int*)pairs += first != second;
+}
+
 int main(void) {
-    GtsSurface* a = gts_surface_generate_sphere(new_surface(), 2);
-    GtsSurface* b = gts_surface_generate_sphere(new_surface(), 3);
-    GtsRange faces;
-    GtsRange boundary;
-    gts_surface_distance(a, b, 0.005, &faces, &boundary);
-    printf("max %a, crosses itself %d\n", faces.max, gts_surface_is_self_intersecting(a) != NULL);
+    GtsSurface* ball = gts_surface_generate_sphere(new_surface(), 2);
+    int pairs = 0;
+    gts_surface_foreach_intersecting_face(ball, count, &pairs);
+    printf("%d pairs cross\n", pairs);
     return 0;
 }

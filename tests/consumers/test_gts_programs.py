@@ -30,7 +30,6 @@ def take_over(request, is_symbolic):
     """Runs an installed program on our library, and returns what it prints."""
 
     def run_on_ours(program, *arguments, **keywords):
-        name = str(program)
         env = {"G_MESSAGES_DEBUG": "all", "GTS_BBOX_FREEZE": int(request.param == "frozen")}
         if request.param == "relinked":
             program = shutil.copy(shutil.which(program), "./relinked")
@@ -39,7 +38,7 @@ def take_over(request, is_symbolic):
             env["LD_PRELOAD"] = LIBRARY
         result = run(program, *arguments, env=env, **keywords)
         errors, announcements = re.subn(takeover_line(not is_symbolic), "", result.stderr)
-        assert announcements == 1 or (is_symbolic and "gtscheck" in name)
+        assert announcements == 1
         return result.stdout, errors
 
     return run_on_ours
@@ -151,7 +150,7 @@ def test_a_replaced_distance_stays_on_the_calling_thread(tools, name, place):
 @needs_two_cpus
 def test_libgts_arrives_later_through_python(tools):
     """An extension module brings it in late, and with RTLD_LOCAL."""
-    module = compile_c(HERE / "inside_libgts.c", "gts", flags=["-shared", "-fPIC"])
+    module = compile_c(HERE / "surface_distance.c", "gts", flags=["-shared", "-fPIC"])
     script = f"import ctypes; ctypes.CDLL('{module}').main()"
     assert starts_threads(tools, sys.executable, "-c", script)
 
@@ -165,6 +164,7 @@ def test_a_static_libgts_is_found():
     assert result.stdout == run(compile_c(source, "gts")).stdout
 
 
+@pytest.mark.trial
 @pytest.mark.skipif(not has_gerris(), reason="Gerris is not installed")
 def test_gerris(tools, take_over):
     with open(tools / "a.gts") as ball:

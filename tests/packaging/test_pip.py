@@ -7,6 +7,7 @@ import pytest
 from outside import run
 
 pytest.importorskip("mesonpy")
+pytestmark = pytest.mark.trial
 
 QUERY = """
 import gts_bbox

@@ -128,6 +128,27 @@ TEST(Parity, BoxesThatGrazeTriangles) {
     });
 }
 
+// Tenths are not exact in binary, so whether such shapes touch hangs on which products are fused.
+TEST(Parity, BoxesAndTrianglesOnAGridOfTenths) {
+    for_each_seed(200, [](Random& seeded) {
+        const auto on_grid = [](Random& random) { return 0.1 * random.on_lattice(5); };
+        Mesh mesh;
+        mesh.add({on_grid(seeded), on_grid(seeded), on_grid(seeded)});
+        const auto surface = surface_of(mesh);
+        GtsTriangle* face = faces_of(surface.get())[0];
+        expect_parity([&](Transcript& out) {
+            Random random = seeded;
+            for (std::size_t i = 0; i < 100; ++i) {
+                GtsBBox box = stack_box(bounds_of(Segment{on_grid(random), on_grid(random)}));
+                out.note(out.api.bbox_overlaps_triangle(&box, face));
+                out.note(out.api.bbox_overlaps_segment(&box, &face->e1->segment));
+                out.note(out.api.bbox_diagonal2(&box));
+                out.end_step("tenths");
+            }
+        });
+    });
+}
+
 TEST(Parity, CriticalsForEveryCombinationOfBadArguments) {
     const WithoutTraps quiet;
     const auto surface = surface_of(cube());

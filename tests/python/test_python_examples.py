@@ -9,6 +9,7 @@ import pytest
 from outside import EXAMPLES, ROOT, run
 
 
+@pytest.mark.trial
 def test_comparing_an_stl_with_an_obj(vertices, faces):
     meshio = pytest.importorskip("meshio")
     pytest.importorskip("matplotlib")
@@ -20,6 +21,7 @@ def test_comparing_an_stl_with_an_obj(vertices, faces):
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.trial
 def test_the_clearance_along_a_path():
     pytest.importorskip("matplotlib")
     result = run(sys.executable, EXAMPLES / "clearance_path.py", "out.png")
@@ -28,6 +30,7 @@ def test_the_clearance_along_a_path():
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.trial
 def test_a_grid_on_a_dask_cluster():
     pytest.importorskip("distributed")
     _, volume = run(sys.executable, EXAMPLES / "dask_grid.py").stdout.split()

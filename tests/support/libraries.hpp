@@ -18,10 +18,11 @@ namespace gts_bbox::test {
     X(bb_tree_overlap) X(bb_tree_is_overlapping) X(bb_tree_stabbed) X(bb_tree_draw)               \
     X(bb_tree_traverse_overlapping) X(bb_tree_point_closest_bboxes) X(bb_tree_point_distance)     \
     X(bb_tree_point_closest) X(bb_tree_segment_distance) X(bb_tree_triangle_distance)             \
-    X(bb_tree_surface_distance) X(bb_tree_surface_boundary_distance) X(surface_distance)
+    X(bb_tree_surface_distance) X(bb_tree_surface_boundary_distance) X(surface_distance)     \
+    X(point_is_inside_surface) X(surface_is_self_intersecting)
 // clang-format on
 
-/// The module's 30 functions and gts_surface_distance from one library, and those that only
+/// The module's 30 functions and three of its callers from one library, and those that only
 /// gts-bbox has.
 struct Library {
 #define GTS_BBOX_MEMBER(name) \

@@ -28,7 +28,11 @@ is_present() {
     xz-utils) command -v xz ;;
     abigail-tools) command -v abidiff ;;
     qemu-user) command -v qemu-aarch64 ;;
-    g++-aarch64-linux-gnu) command -v aarch64-linux-gnu-g++ ;;
+    g++-*) command -v "${1#g++-}-g++" ;;
+    build-essential) dpkg --status build-essential ;;
+    debhelper) command -v dh ;;
+    libtool) command -v libtoolize ;;
+    lld) command -v ld.lld ;;
     libcgal-demo) test -e "$mesh_archive" ;;
     libcgal-dev) test -e /usr/include/CGAL ;;
     libfcl-dev) test -e /usr/include/fcl ;;

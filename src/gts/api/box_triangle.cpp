@@ -12,18 +12,21 @@ template <std::size_t axis>
 bool separates(const Point& edge, const Point& p, const Point& q, const Point& half_size) {
     constexpr std::size_t i = (axis + 1) % 3;
     constexpr std::size_t j = (axis + 2) % 3;
-    const double at_p = edge[j] * p[i] - edge[i] * p[j];
-    const double at_q = edge[j] * q[i] - edge[i] * q[j];
-    const double radius = rounded_to_float(abs(edge[j])) * half_size[i] +
-                          rounded_to_float(abs(edge[i])) * half_size[j];
+    const double at_p = as_libgts::difference_of_products(edge[j], p[i], edge[i], p[j]);
+    const double at_q = as_libgts::difference_of_products(edge[j], q[i], edge[i], q[j]);
+    constexpr std::size_t first = std::min(i, j);
+    constexpr std::size_t last = std::max(i, j);
+    const double radius =
+        as_libgts::sum_of_products(rounded_to_float(abs(edge[last])), half_size[first],
+                                   rounded_to_float(abs(edge[first])), half_size[last]);
     return min(at_p, at_q) > radius || max(at_q, at_p) < -radius;
 }
 
 bool plane_meets_box(const Point& normal, const Point& on_plane, const Point& half_size) {
     Point frontmost{};
     for (std::size_t k = 0; k < 3; ++k) frontmost[k] = normal[k] > 0 ? half_size[k] : -half_size[k];
-    return !(dot(normal, -1.0 * frontmost - on_plane) > 0) &&
-           dot(normal, frontmost - on_plane) >= 0;
+    return !(as_libgts::dot(normal, -1.0 * frontmost - on_plane) > 0) &&
+           as_libgts::dot(normal, frontmost - on_plane) >= 0;
 }
 
 /// The other ten axes, for corners relative to the box's centre.
@@ -37,7 +40,7 @@ bool plane_meets_box(const Point& normal, const Point& on_plane, const Point& ha
              separates<1>(bc, a, c, half_size) || separates<2>(bc, a, b, half_size) ||
              separates<0>(ca, a, b, half_size) || separates<1>(ca, a, b, half_size) ||
              separates<2>(ca, b, c, half_size)) &&
-           plane_meets_box(cross(ab, bc), a, half_size);
+           plane_meets_box(as_libgts::cross(ab, bc), a, half_size);
 }
 
 [[gnu::always_inline]] inline bool overlaps_triangle(const Box3& box, const Triangle& corners) {

@@ -2,6 +2,7 @@
 #include "gts/api/point_distance.hpp"
 
 #include "gts/accel/frozen.hpp"
+#include "gts/compat/arithmetic.hpp"
 #include "gts/compat/object.hpp"
 
 using namespace gts_bbox;
@@ -68,7 +69,7 @@ GtsPoint* gts_bb_tree_point_closest(GNode* tree, GtsPoint* p, GtsBBoxClosestFunc
         OwnedPoint point(closest(p, box->bounded));
         if (point == nullptr) {
             g_critical("%s: the closest function returned NULL", G_STRFUNC);
-        } else if (const double distance2 = norm2(point_of(point.get()) - point_of(p));
+        } else if (const double distance2 = as_libgts::norm2(point_of(point.get()) - point_of(p));
                    distance2 < least) {
             least = distance2;
             nearest = std::move(point);

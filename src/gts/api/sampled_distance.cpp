@@ -133,8 +133,7 @@ GtsRange weighted_range_over(Request request, std::span<Part<Element>> parts) {
 GtsRange range_over_faces(const Request& request, const Faces& faces) {
     Buffer<Part<Triangle>> parts(faces.size());
     for_each_triangle_in_parallel(faces, [&](std::size_t i, const GtsTriangle* face) {
-        const auto [a, b, c] = stored_corners(face);
-        parts[i] = {oriented_corners(face), norm(cross(b - a, c - a)) / 2, 0};
+        parts[i] = {oriented_corners(face), area_of(face), 0};
     });
     return weighted_range_over<Triangle>(request, parts);
 }
@@ -143,7 +142,7 @@ GtsRange range_over_boundary(const Request& request, const Faces& faces) {
     std::vector<Part<Segment>> parts;
     for (gpointer edge : boundary_edges(faces)) {
         const Segment ends = ends_of(static_cast<GtsSegment*>(edge));
-        parts.push_back({ends, norm(ends[1] - ends[0]), 0});
+        parts.push_back({ends, as_libgts::norm(ends[1] - ends[0]), 0});
     }
     return weighted_range_over<Segment>(request, parts);
 }

@@ -2,6 +2,7 @@
 // down to what NaN and inverted boxes give.
 #pragma once
 
+#include "gts/compat/arithmetic.hpp"
 #include "gts/compat/coordinates.hpp"
 #include "runtime/simd.hpp"
 
@@ -29,7 +30,7 @@ inline bool overlaps_at_once(const Box3& a, const Box3& b) {
 }
 
 inline double diagonal2(const Box3& box) {
-    return norm2(box.high - box.low);
+    return as_libgts::norm2(box.high - box.low);
 }
 
 template <class T>

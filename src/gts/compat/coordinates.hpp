@@ -47,8 +47,12 @@ inline Segment ends_of(const GtsSegment* s) {
     return {point_of(&s->v1->p), point_of(&s->v2->p)};
 }
 
+inline std::array<GtsEdge*, 3> edges_of(const GtsTriangle* t) {
+    return {t->e1, t->e2, t->e3};
+}
+
 /// The end of e2 that is not on e1.
-inline const GtsVertex* third_vertex(const GtsTriangle* t) {
+inline GtsVertex* third_vertex(const GtsTriangle* t) {
     const GtsSegment& e1 = t->e1->segment;
     const GtsSegment& e2 = t->e2->segment;
     // Indexing avoids a branch, which would be a coin toss.
@@ -63,13 +67,18 @@ inline Triangle stored_corners(const GtsTriangle* t) {
     return {point_of(&e1.v1->p), point_of(&e1.v2->p), point_of(&third_vertex(t)->p)};
 }
 
-/// Stored corners, turned so that the second is the vertex that e1 and e2 share.
-inline Triangle oriented_corners(const GtsTriangle* t) {
+/// The stored corners, turned so that the second is the vertex that e1 and e2 share.
+inline std::array<GtsPoint*, 3> oriented_points(const GtsTriangle* t) {
     const GtsSegment& e1 = t->e1->segment;
     const GtsSegment& e2 = t->e2->segment;
-    const Triangle stored = stored_corners(t);
+    const std::array ends{&e1.v1->p, &e1.v2->p};
     const std::size_t shared = e1.v2 == e2.v1 || e1.v2 == e2.v2 ? 1 : 0;
-    return {stored[1 - shared], stored[shared], stored[2]};
+    return {ends[1 - shared], ends[shared], &third_vertex(t)->p};
+}
+
+inline Triangle oriented_corners(const GtsTriangle* t) {
+    const auto [a, b, c] = oriented_points(t);
+    return {point_of(a), point_of(b), point_of(c)};
 }
 
 }  // namespace gts_bbox

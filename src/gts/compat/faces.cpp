@@ -33,20 +33,19 @@ bool is_boundary(const GtsEdge* edge, const GtsTriangle* own_face) {
 // A boundary edge has one face, so none is met twice.
 std::vector<gpointer> boundary_edges(const Faces& faces) {
     Buffer<std::array<bool, 3>> are_boundary(faces.size());
-    const auto edges_of = [&](std::size_t i) {
-        const auto* face = static_cast<GtsTriangle*>(faces[i]);
-        return std::array{face->e1, face->e2, face->e3};
+    const auto edges_at = [&](std::size_t i) {
+        return edges_of(static_cast<GtsTriangle*>(faces[i]));
     };
     for_each_triangle_in_parallel(faces, [&](std::size_t i, const GtsTriangle* face) {
-        for (const GtsEdge* soon : edges_of(std::min(i + 4, faces.size() - 1))) {
+        for (const GtsEdge* soon : edges_at(std::min(i + 4, faces.size() - 1))) {
             __builtin_prefetch(soon->triangles);
         }
-        for (std::size_t k = 0; k < 3; ++k) are_boundary[i][k] = is_boundary(edges_of(i)[k], face);
+        for (std::size_t k = 0; k < 3; ++k) are_boundary[i][k] = is_boundary(edges_at(i)[k], face);
     });
     std::vector<gpointer> edges;
     for (std::size_t i = 0; i < faces.size(); ++i) {
         for (std::size_t k = 0; k < 3; ++k) {
-            if (are_boundary[i][k]) edges.push_back(edges_of(i)[k]);
+            if (are_boundary[i][k]) edges.push_back(edges_at(i)[k]);
         }
     }
     return edges;

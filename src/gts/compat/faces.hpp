@@ -36,7 +36,7 @@ void for_each_triangle(const Triangles& triangles, std::size_t begin, std::size_
             __builtin_prefetch(&at(i + 3 * lead)->e1);
             __builtin_prefetch(&at(i + 3 * lead)->e3);
             const GtsTriangle* later = at(i + 2 * lead);
-            for (const GtsEdge* edge : {later->e1, later->e2, later->e3}) {
+            for (const GtsEdge* edge : edges_of(later)) {
                 __builtin_prefetch(&edge->segment.v1);
                 __builtin_prefetch(&edge->segment.v2);
             }

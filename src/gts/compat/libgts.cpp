@@ -12,6 +12,10 @@ extern "C" {
 [[gnu::weak]] GtsObjectClass* gts_object_class();
 [[gnu::weak]] GtsObjectClass* gts_point_class();
 [[gnu::weak]] gpointer gts_object_class_new(GtsObjectClass*, GtsObjectClassInfo*);
+[[gnu::weak]] GtsPoint* gts_point_new(GtsObjectClass*, gdouble, gdouble, gdouble);
+[[gnu::weak]] gint gts_point_orientation_3d_sos(GtsPoint*, GtsPoint*, GtsPoint*, GtsPoint*);
+[[gnu::weak]] GtsSurface* gts_surface_new(GtsObjectClass*, GtsFaceClass*, GtsEdgeClass*, GtsVertexClass*);
+[[gnu::weak]] void gts_surface_add_face(GtsSurface*, GtsFace*);
 [[gnu::weak]] gdouble gts_point_triangle_distance(GtsPoint*, gpointer);
 [[gnu::weak]] gdouble gts_point_triangle_distance2(GtsPoint*, gpointer);
 [[gnu::weak]] gdouble gts_point_segment_distance(GtsPoint*, gpointer);
@@ -80,6 +84,10 @@ std::optional<Found> search() {
     gts.point_class = in_handle("gts_point_class", gts_point_class);
     gts.object_class_new = in_handle("gts_object_class_new", gts_object_class_new);
     if (gts.object_class == nullptr || gts.object_class_new == nullptr) return {};
+    gts.point_new = in_handle("gts_point_new", gts_point_new);
+    gts.orientation = in_handle("gts_point_orientation_3d_sos", gts_point_orientation_3d_sos);
+    gts.surface_new = in_handle("gts_surface_new", gts_surface_new);
+    gts.surface_add_face = in_handle("gts_surface_add_face", gts_surface_add_face);
     gts.box_class = in_handle("gts_bbox_class", gts.box_class);
     gts.tree_new = in_handle("gts_bb_tree_new", gts.tree_new);
     gts.tree_destroy = in_handle("gts_bb_tree_destroy", gts.tree_destroy);

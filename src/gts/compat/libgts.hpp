@@ -8,6 +8,7 @@
 
 namespace gts_bbox {
 
+/// A static libgts lacks the parts that the program does not use.
 struct Libgts {
     GtsObjectClass* (*object_class)();
     GtsObjectClass* (*point_class)();
@@ -15,6 +16,11 @@ struct Libgts {
     /// What its gts_surface_distance passes. A program may have replaced them.
     GtsBBoxDistFunc triangle_distance;
     GtsBBoxDistFunc segment_distance;
+    GtsPoint* (*point_new)(GtsObjectClass* klass, gdouble x, gdouble y, gdouble z);
+    /// gts_point_orientation_3d_sos, which is never 0.
+    gint (*orientation)(GtsPoint* a, GtsPoint* b, GtsPoint* c, GtsPoint* d);
+    GtsSurface* (*surface_new)(GtsObjectClass* klass, GtsFaceClass*, GtsEdgeClass*, GtsVertexClass*);
+    void (*surface_add_face)(GtsSurface* surface, GtsFace* face);
     /// Its own module. These are null if it is linked statically, as ours has then taken its place.
     decltype(&gts_bbox_class) box_class;
     decltype(&gts_bb_tree_new) tree_new;

@@ -77,13 +77,11 @@ Object* new_object(GtsObjectClass* klass) {
     return object;
 }
 
-GtsObjectClass* point_class() {
-    const Libgts* gts = libgts();
-    if (gts == nullptr || gts->point_class == nullptr) return &stand_in_point;
+GtsObjectClass* point_class(const Libgts& gts) {
     static constinit std::atomic<GtsObjectClass*> klass;
     if (klass == nullptr) {
         const std::scoped_lock lock(class_making);
-        klass = gts->point_class();
+        klass = gts.point_class();
     }
     return klass;
 }
@@ -100,7 +98,11 @@ GtsBBox* new_box(GtsBBoxClass* klass) {
 }
 
 OwnedPoint new_point() {
-    return OwnedPoint(new_object<GtsPoint>(point_class()));
+    // Ties are broken by address, so the point comes from where libgts's would.
+    if (const Libgts* gts = libgts(); gts != nullptr && gts->point_new != nullptr) {
+        return OwnedPoint(gts->point_new(point_class(*gts), 0, 0, 0));
+    }
+    return OwnedPoint(new_object<GtsPoint>(&stand_in_point));
 }
 
 void destroy_object(GtsObject* object) {

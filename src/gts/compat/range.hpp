@@ -1,6 +1,7 @@
 // GtsRange statistics, in libgts's order of operations.
 #pragma once
 
+#include "gts/compat/arithmetic.hpp"
 #include "gts/compat/coordinates.hpp"
 
 namespace gts_bbox {
@@ -16,16 +17,23 @@ inline void add_value(GtsRange& range, double value) {
     range.min = min(value, range.min);
     range.max = max(value, range.max);
     range.sum += value;
-    range.sum2 += value * value;
+    range.sum2 = as_libgts::multiply_add(value, value, range.sum2);
     ++range.n;
+}
+
+/// The weight of a face. Fused, it depends on the order of the corners.
+inline double area_of(const GtsTriangle* t) {
+    auto [a, b, c] = stored_corners(t);
+    if (oriented_points(t)[0] != &t->e1->segment.v1->p) std::swap(b, c);
+    return as_libgts::norm(as_libgts::cross(b - a, c - a)) / 2;
 }
 
 /// Adds a finished range as one value, its mean, with a weight.
 inline void add_weighted(GtsRange& range, const GtsRange& part, double weight) {
     range.min = min(part.min, range.min);
     range.max = max(part.max, range.max);
-    range.sum += weight * part.mean;
-    range.sum2 += weight * part.mean * part.mean;
+    range.sum = as_libgts::multiply_add(weight, part.mean, range.sum);
+    range.sum2 = as_libgts::multiply_add(weight * part.mean, part.mean, range.sum2);
     range.n += part.n;
 }
 

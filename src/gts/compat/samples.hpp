@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "geometry/vec.hpp"
+#include "gts/compat/arithmetic.hpp"
 
 namespace gts_bbox {
 
@@ -14,7 +14,7 @@ inline constexpr double max_samples = std::numeric_limits<std::uint32_t>::max();
 
 /// The steps along a length, which is sampled once more than that. NaN gives none.
 inline double steps_along(const Point& span, double delta) {
-    const double steps = norm(span) / delta + 1;
+    const double steps = as_libgts::norm(span) / delta + 1;
     if (std::isnan(steps)) return 0;
     return static_cast<double>(static_cast<std::int64_t>(min(steps, max_samples)));
 }
@@ -41,7 +41,7 @@ void for_each_row(const Triangle& t, double delta, Visit visit) {
     const Point across = t[2] - t[0];
     for_each_step(steps_along(t[1] - t[0], delta), 1, [&](double s) {
         const double rest = 1 - s;
-        visit(rest * t[0] + s * t[1], across, steps_along(rest * across, delta), rest);
+        visit(as_libgts::multiply_add(rest, t[0], s * t[1]), across, steps_along(rest * across, delta), rest);
     });
 }
 
@@ -49,7 +49,7 @@ template <class Element, class Visit>
 void for_each_sample(const Element& element, double delta, Visit visit) {
     for_each_row(element, delta,
                  [&](const Point& start, const Point& span, double steps, double end) {
-                     for_each_step(steps, end, [&](double t) { visit(start + t * span); });
+                     for_each_step(steps, end, [&](double t) { visit(as_libgts::multiply_add(t, span, start)); });
                  });
 }
 

@@ -360,6 +360,28 @@ TEST_F(Standalone, SurfacesFromArraysAndOurOwnDistances) {
         "gts_bb_surface_new: triangles[3] refers to vertex 9999, but there are 576 vertices");
 }
 
+TEST_F(Standalone, InsideTestsBreakTiesWithoutLibgts) {
+    const Mesh mesh = moved(subdivided(cube()), {-4, 0, 0}, 4);
+    const GtsBBArray vertices{mesh.vertices.data(), mesh.vertices.size(), 0, GTS_BB_DOUBLE};
+    const GtsBBArray faces{mesh.faces.data(), mesh.faces.size(), 0, GTS_BB_UINT32};
+    GtsSurface* made = nullptr;
+    ASSERT_EQ(gts_bb_surface_new(&vertices, &faces, &made), GTS_BB_OK);
+    const OwnedTree tree(gts_bb_tree_surface(made));
+    for (const double x : {-5, -2, 1}) {
+        for (const double y : {1, 2, 3}) {
+            GtsPoint p{{}, x, y, 2};
+            EXPECT_EQ(gts_point_is_inside_surface(&p, tree.get(), FALSE), x == -2);
+        }
+    }
+    gts_bb_surface_free(made);
+}
+
+TEST_F(Standalone, SelfIntersectionsSayThatTheyNeedLibgts) {
+    EXPECT_EQ(gts_surface_is_self_intersecting(&surface), nullptr);
+    EXPECT_EQ(log.take(), Messages{"gts_surface_is_self_intersecting: the result is a surface of "
+                                   "libgts, which is not in this process"});
+}
+
 TEST_F(Standalone, OurTriangleDistanceIsRightOnAnObtuseTriangle) {
     c.p = {{}, -4, 1, 0};
     GtsPoint p{{}, 2, -1, 0};
