@@ -30,7 +30,7 @@ struct Column {
     static inline PyTypeObject* type = nullptr;
 
     static PyObject* make_type() {
-        getbufferproc const view = [](PyObject* self, Py_buffer* buffer, int flags) {
+        const auto view = +[](PyObject* self, Py_buffer* buffer, int flags) {
             const auto* column = reinterpret_cast<Column*>(self);
             return PyBuffer_FillInfo(buffer, self, column->data, column->bytes, 0, flags);
         };

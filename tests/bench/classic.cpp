@@ -29,6 +29,7 @@ struct Contender {
     const Library& library;
     std::function<GtsSurface&()> surface;
     std::function<GtsSurface&()> shifted;
+    std::function<GtsSurface&()> dented;
     std::function<Tree&()> tree;
 
     /// Sums `query(tree, point)` over the first `count` points.
@@ -65,6 +66,10 @@ struct Contender {
         per_point("stabbed", scene.near, 50000, [*this](GNode* root, const Point& p) {
             GtsPoint point = stack_point(p);
             return consume(library.bb_tree_stabbed(root, &point));
+        });
+        per_point("inside", scene.volume, scene.volume.size(), [*this](GNode* root, const Point& p) {
+            GtsPoint point = stack_point(p);
+            return library.point_is_inside_surface(&point, root, FALSE);
         });
         enter("surface_distance", name, scene.mesh.faces.size(), 0,
               [*this, known](Stopwatch& watch) {
@@ -105,6 +110,20 @@ struct Contender {
                 return static_cast<double>(pairs);
             });
         });
+        // A dent makes the mesh cross itself, and so adds the work of listing faces in order.
+        for (const bool is_dented : {false, true}) {
+            enter(is_dented ? "self_intersecting_dented" : "self_intersecting", name, faces * builds,
+                  0, [*this, source = is_dented ? dented : surface, builds](Stopwatch& watch) {
+                      GtsSurface& mesh = source();
+                      double found = 0;
+                      for (std::size_t i = 0; i < builds; ++i) {
+                          const Owned<GtsSurface> crossing(watch.time(
+                              [&] { return library.surface_is_self_intersecting(&mesh); }));
+                          found = crossing == nullptr ? 0 : gts_surface_face_number(crossing.get());
+                      }
+                      return found;
+                  });
+        }
         const std::size_t tested = std::min<std::size_t>(faces, 2000);
         const std::size_t boxes = std::min(2'000'000 / tested, scene.near.size());
         enter("box_triangle", name, boxes * tested, 0, [*this, tested, boxes](Stopwatch& watch) {
@@ -127,8 +146,13 @@ struct Contender {
 void enter_classic(const Scene& scene) {
     const auto surface = on_demand([&] { return surface_of(scene.mesh); });
     const auto shifted = on_demand([&] { return surface_of(scene.shifted); });
+    const auto dented = on_demand([&] {
+        Mesh mesh = scene.mesh;
+        mesh.vertices[1] = 2.0 * centroid(mesh.triangle(mesh.faces.size() / 2)) - mesh.vertices[1];
+        return surface_of(mesh);
+    });
     const auto contender = [&](const char* name, const Library& library, bool is_frozen) {
-        return Contender{scene, name, library, surface, shifted, on_demand([=, &library] {
+        return Contender{scene, name, library, surface, shifted, dented, on_demand([=, &library] {
                              auto tree = std::make_unique<Tree>(library, &surface());
                              if (is_frozen) {
                                  library.bb_tree_freeze(*tree);
@@ -156,10 +180,6 @@ void enter_classic(const Scene& scene) {
         released.enter_queries();
         contender("released_frozen", library, true).enter_queries();
     }
-    libgts.per_point("inside", scene.volume, scene.volume.size(), [](GNode* root, const Point& p) {
-        GtsPoint point = stack_point(p);
-        return gts_point_is_inside_surface(&point, root, FALSE);
-    });
 }
 
 }  // namespace gts_bbox::bench

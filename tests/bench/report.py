@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import programs
 from matplotlib.figure import Figure
-from outside import BUILD, ROOT, run
-from rows import TABLES, describe
+from outside import BUILD, ROOT, make_symbolic_libgts, run
+from rows import CALLERS, TABLES, describe
 
 BENCH = BUILD / "tests/bench/bench"
 
@@ -142,15 +142,23 @@ def main():
     options = parser.parse_args()
     env = {"GTS_BBOX_RELEASED": build_revision(options.earlier)} if options.earlier else {}
 
-    results = {}
+    symbolic = BUILD / "symbolic"
+    symbolic.mkdir(exist_ok=True)
+    make_symbolic_libgts(symbolic)
+
+    results, on_symbolic = {}, {}
     for name in sorted(options.meshes, key=list(MESHES).index):
         mesh = MESHES[name]
         print(f"Measuring {name}", flush=True)
         rounds = math.ceil(options.rounds / 3) if mesh.subdivisions else options.rounds
-        results[name] = measure(unpack(options.archive, mesh.file), mesh, rounds, env)
+        path = unpack(options.archive, mesh.file)
+        results[name] = measure(path, mesh, rounds, env)
+        callers = mesh._replace(selection="^(inside|self_intersecting.*)/(libgts|live|frozen)")
+        on_symbolic[name] = measure(path, callers, rounds, {"LD_LIBRARY_PATH": symbolic})
     print()
     for title, rows in TABLES.items():
         print_ratios(title, rows, results)
+    print_ratios("Against a libgts that binds its own calls", CALLERS, on_symbolic)
     print_cliffs(results.get("bunny", {}))
     draw(results, options.chart)
 

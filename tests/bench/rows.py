@@ -19,8 +19,9 @@ WAYS = {
 }
 
 DISTANCES = ["distance_volume", "distance_near", "distance_callback"]
-FROZEN = [*DISTANCES, "overlap", "stabbed", "surface_distance"]
-LIVE = ["build", *FROZEN, "traverse", "box_triangle"]
+FROZEN = [*DISTANCES, "overlap", "stabbed", "inside", "surface_distance"]
+CROSSING = ["self_intersecting", "self_intersecting_dented"]
+LIVE = ["build", *FROZEN, "traverse", "box_triangle", *CROSSING]
 CLOSEST = ["closest_volume", "closest_near"]
 HITS = ["first_hit", "any_hit"]
 POSES = ["far", "near", "colliding"]
@@ -33,6 +34,8 @@ def _rows(workloads, contender, *references):
 def _each(queries, kinds):
     return [f"{query}_{kind}" for query in queries for kind in kinds]
 
+
+CALLERS = [*_rows(["inside", *CROSSING], "live", "libgts"), Row("inside", "frozen", "libgts")]
 
 TABLES = {
     "The classic API against libgts": [
