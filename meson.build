@@ -1,7 +1,7 @@
 project(
   'gts-bbox',
   'cpp',
-  version: '1.1.0',
+  version: '1.2.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.61',
   default_options: [
@@ -29,7 +29,16 @@ if get_option('python')
   subdir_done()
 endif
 
-install_headers('include/gts-bbox/index.h', 'include/gts-bbox/index.hpp', subdir: 'gts-bbox')
+install_headers(
+  'include/gts-bbox/index.h',
+  'include/gts-bbox/index.hpp',
+  'include/gts-bbox/results.hpp',
+  'include/gts-bbox/scene.h',
+  'include/gts-bbox/scene.hpp',
+  'include/gts-bbox/types.h',
+  'include/gts-bbox/views.hpp',
+  subdir: 'gts-bbox',
+)
 if glib.found()
   install_headers('include/gts-bbox.h')
   install_headers('include/gts-bbox/layouts.h', subdir: 'gts-bbox')
@@ -38,7 +47,8 @@ endif
 # A program may reach the library only through libgts, and a linker would then drop it. These keep
 # the shared one, and the static one. Each is a single word, which no build tool can take apart.
 keep_shared = '-Wl,--push-state,--no-as-needed,@0@,--pop-state'
-keep_static = '-Wl,--undefined=gts_bb_version,@0@'
+anchor = glib.found() ? 'gts_bbox_class' : 'gts_bb_version'
+keep_static = '-Wl,--undefined=' + anchor + ',@0@'
 
 static_needs = '-lstdc++ -lm -ldl -pthread'
 by_name = '-L${libdir},-lgts-bbox'
@@ -48,6 +58,7 @@ package = {
   'includedir': '${prefix}' / get_option('includedir'),
   'version': meson.project_version(),
   'requires': glib.found() ? 'glib-2.0' : '',
+  'anchor': anchor,
   'kind': has_shared ? 'SHARED' : 'STATIC',
   'keep': (has_shared ? keep_shared : keep_static).format(by_name),
   'needs': has_shared ? '' : static_needs,

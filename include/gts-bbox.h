@@ -34,6 +34,9 @@
 #include <gts-bbox/index.h>
 
 G_BEGIN_DECLS
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility push(default)
+#endif
 
 /* ---- Making boxes ---- */
 
@@ -238,6 +241,9 @@ void gts_bb_tree_draw(GNode* tree, guint depth, FILE* fptr);
 gboolean gts_bb_tree_write_oogl(GNode* tree, guint min_depth, guint max_depth, FILE* fptr,
                                 GError** error);
 
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility pop
+#endif
 G_END_DECLS
 
 #endif /* GTS_BBOX_H */

@@ -1,4 +1,8 @@
 cpp = meson.get_compiler('cpp')
+system = host_machine.system()
+if system not in ['darwin', 'linux', 'windows']
+  error('src/runtime/system has no file for ' + system)
+endif
 
 # Every compiler must round alike, whatever flags come before these: nothing is fused or reordered,
 # and no operation is moved to where it could raise a floating-point exception that the source does
@@ -18,12 +22,12 @@ library_args = exact_math_args + [
   '-DGTS_BBOX_VERSION_STRING="@0@"'.format(meson.project_version()),
   '-fexceptions',
   '-fno-lto',
-  '-fno-semantic-interposition',
-  '-fvisibility=default',
+  '-fvisibility=hidden',
 ]
 library_args += cpp.get_supported_arguments(
   '-fno-allow-store-data-races',
   '-fno-gnu-unique',
+  '-fno-semantic-interposition',
   # GCC can give two live variables one stack slot, when an inlined function that takes a variable's
   # address runs more than once. A lambda around std::min is enough.
   '-fstack-reuse=none',
@@ -48,26 +52,28 @@ sources = files(
   'bvh/build/split_tree.cpp',
   'bvh/build/validate.cpp',
   'bvh/connectivity.cpp',
+  'bvh/extent.cpp',
   'bvh/kernels.cpp',
-  'bvh/query/collision.cpp',
-  'bvh/query/distance_stats.cpp',
-  'bvh/query/flat_patches.cpp',
-  'bvh/query/hausdorff.cpp',
   'bvh/query/nearest.cpp',
   'bvh/query/overlap.cpp',
-  'bvh/query/pairs.cpp',
-  'bvh/query/primitive_pair.cpp',
   'bvh/query/raycast.cpp',
   'bvh/query/weld.cpp',
-  'bvh/solid/boundary.cpp',
-  'bvh/solid/grid.cpp',
-  'bvh/solid/grid_line.cpp',
-  'bvh/solid/moments.cpp',
-  'bvh/solid/nesting.cpp',
-  'bvh/solid/signed_distance.cpp',
-  'bvh/solid/skin.cpp',
-  'bvh/solid/solid.cpp',
-  'bvh/solid/winding_field.cpp',
+  'contact/collision.cpp',
+  'contact/convex_cell.cpp',
+  'contact/distance_stats.cpp',
+  'contact/flat_patches.cpp',
+  'contact/hausdorff.cpp',
+  'contact/motion.cpp',
+  'contact/near_pairs.cpp',
+  'contact/pairs.cpp',
+  'contact/penetration.cpp',
+  'contact/posed.cpp',
+  'contact/primitive_pair.cpp',
+  'contact/sweep.cpp',
+  'curves/curves.cpp',
+  'curves/intersection.cpp',
+  'curves/section.cpp',
+  'geometry/around.cpp',
   'geometry/exact.cpp',
   'geometry/intersect.cpp',
   'geometry/nearest_points.cpp',
@@ -76,6 +82,7 @@ sources = files(
   'index/arguments.cpp',
   'index/call.cpp',
   'index/collision_queries.cpp',
+  'index/curve_queries.cpp',
   'index/error.cpp',
   'index/grid_queries.cpp',
   'index/index.cpp',
@@ -87,15 +94,65 @@ sources = files(
   'index/point_queries.cpp',
   'index/poses.cpp',
   'index/ray_queries.cpp',
-  'runtime/buffer.cpp',
+  'index/saving.cpp',
+  'index/scene_edits.cpp',
+  'index/scene_queries.cpp',
+  'index/single_queries.cpp',
+  'model/model.cpp',
+  'model/saved/cache.cpp',
+  'model/saved/file.cpp',
+  'model/saved/stream.cpp',
   'runtime/parallel.cpp',
   'runtime/settings.cpp',
   'runtime/team.cpp',
   'runtime/work.cpp',
+  'scene/clashes.cpp',
+  'scene/part_tree.cpp',
+  'scene/queries.cpp',
+  'scene/scene.cpp',
+  'solid/assemble.cpp',
+  'solid/field/far_field.cpp',
+  'solid/field/layer.cpp',
+  'solid/field/rims.cpp',
+  'solid/field/winding_number.cpp',
+  'solid/grid/grid.cpp',
+  'solid/grid/grid_line.cpp',
+  'solid/grid/overlap_grid.cpp',
+  'solid/nesting/box_ranks.cpp',
+  'solid/nesting/containment.cpp',
+  'solid/nesting/interior.cpp',
+  'solid/nesting/nesting.cpp',
+  'solid/repair/balance.cpp',
+  'solid/repair/bodies.cpp',
+  'solid/repair/patches.cpp',
+  'solid/repair/rooms.cpp',
+  'solid/repair/seams.cpp',
+  'solid/repair/shells.cpp',
+  'solid/repair/skin.cpp',
+  'solid/signed_distance.cpp',
+  'solid/solid.cpp',
   'topology/edges.cpp',
   'topology/merge.cpp',
-  'topology/orientation.cpp',
-  'topology/patches.cpp',
+)
+sources += {
+  'darwin': files('runtime/system/darwin.cpp', 'runtime/system/posix.cpp'),
+  'linux': files('runtime/system/cgroup.cpp', 'runtime/system/linux.cpp', 'runtime/system/posix.cpp'),
+  'windows': files('runtime/system/windows.cpp'),
+}[system]
+kernel_sources = files(
+  'bvh/kernels/angle/boundary_angle.cpp',
+  'bvh/kernels/angle/mesh_angle.cpp',
+  'bvh/kernels/box/overlap.cpp',
+  'bvh/kernels/fit/fit.cpp',
+  'bvh/kernels/pair/pairs.cpp',
+  'bvh/kernels/point/closest_turns.cpp',
+  'bvh/kernels/point/gather.cpp',
+  'bvh/kernels/point/near.cpp',
+  'bvh/kernels/point/project.cpp',
+  'bvh/kernels/point/tight.cpp',
+  'bvh/kernels/ray/one_ray.cpp',
+  'bvh/kernels/ray/ray_turns.cpp',
+  'bvh/kernels/table.cpp',
 )
 
 # The standard is set here as well, because a parent project's choice would override our default.
@@ -113,32 +170,30 @@ if get_option('b_sanitize').contains('address')
   ]
 endif
 
-# Merges a library into one object, in which only the named symbols are global. Its inline functions
-# and templates are then its own, and the linker cannot exchange them for anyone else's. That takes
-# machine code, which is why link-time optimisation is off.
-objcopy = find_program('objcopy')
-merge = cpp.cmd_array() + ['-r', '-nostdlib', '-Wl,--whole-archive', '@INPUT@', '-o', '@OUTPUT@']
-seal = [objcopy, '--remove-section=.group', '--wildcard', '@INPUT@', '@OUTPUT@']
+# Shared code must be inlined into the kernels, as bvh/kernels/entries.hpp explains.
+if get_option('optimization') not in ['2', '3']
+  kernel_args += '-O2'
+endif
+kernel_args += cpp.get_supported_arguments('-finline')
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  instruction_sets += {'avx2': ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']}
+  avx2_args = ['-DGTS_BBOX_AVX2', '-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
+  if system == 'windows' and cpp.get_id() == 'gcc'
+    # It cannot align the stack to 32 bytes there.
+    avx2_args += '-Wa,-muse-unaligned-vector-move'
+  endif
+  instruction_sets += {'avx2': avx2_args}
 endif
-kernel_objects = []
+parts = [static_library('engine', sources, cpp_args: library_args, kwargs: common)]
 foreach isa, isa_args : instruction_sets
-  code = static_library(
+  parts += static_library(
     isa,
-    'bvh/kernels/table.cpp',
+    kernel_sources,
     cpp_args: kernel_args + isa_args + ['-DGTS_BBOX_ISA=' + isa],
     kwargs: common,
   )
-  kernel_objects += custom_target(
-    input: custom_target(input: code, output: isa + '-merged.o', command: merge),
-    output: isa + '.o',
-    command: seal + ['--keep-global-symbol=_ZN8gts_bbox*5tableE'],
-  )
 endforeach
-parts = [static_library('engine', sources, kernel_objects, cpp_args: library_args, kwargs: common)]
 if glib.found()
   subdir('gts')
 endif
@@ -152,33 +207,35 @@ endif
 # Both kinds are always defined, since the tests use both.
 has_shared = get_option('default_library') != 'static'
 has_static = get_option('default_library') != 'shared'
+exports = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
+system_link_args = {
+  'darwin': [],
+  'linux': [
+    exports,
+    '-Wl,-Bsymbolic-functions',
+    # Boxes point into our code through their class, so the library must never be unloaded.
+    '-Wl,-z,nodelete',
+  ],
+  'windows': [exports],
+}[system]
+if system == 'linux' and glib.found()
+  # Callbacks are known by address, which must be the one that a non-PIE program sees.
+  system_link_args += '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance'
+endif
 shared_lib = shared_library(
   'gts-bbox',
   link_whole: parts,
   dependencies: library_deps,
   link_language: 'cpp',
-  link_args: exact_link_args + [
-    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-    '-Wl,-Bsymbolic-functions',
-    # Callbacks are known by address, which must be the one that a non-PIE program sees.
-    '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance',
-    # Boxes point into our code through their class, so the library must never be unloaded.
-    '-Wl,-z,nodelete',
-  ],
+  link_args: exact_link_args + system_link_args,
   link_depends: files('exports.map'),
   version: meson.project_version(),
   build_by_default: has_shared,
   install: has_shared,
 )
-# One member, so that a program gets all of the module from here and none from libgts.a.
-whole = custom_target(
-  input: custom_target(input: parts, output: 'merged.o', command: merge),
-  output: 'gts-bbox.o',
-  command: seal + ['--keep-global-symbol=gts_*'],
-)
 static_lib = static_library(
   'gts-bbox',
-  whole,
+  link_whole: parts,
   link_language: 'cpp',
   build_by_default: has_static,
   install: has_static,

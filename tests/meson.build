@@ -3,6 +3,7 @@ test_args = exact_math_args + cpp.get_supported_arguments('-Wno-psabi')
 meshes = declare_dependency(
   include_directories: test_include,
   compile_args: test_args,
+  link_args: exact_link_args,
   link_with: static_library('meshes', 'support/mesh.cpp', cpp_args: test_args, include_directories: test_include),
 )
 

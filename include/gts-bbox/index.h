@@ -11,7 +11,8 @@
  * Ownership  No input is kept after the call. Output arrays are the caller's, and contiguous;
  *            n below is the number of query rows.
  * Threads    Any number of threads may query one index. Only gts_bb_index_refit() and
- *            gts_bb_index_free() need it to themselves.
+ *            gts_bb_index_free() need it to themselves. After a fork in the middle of a refit,
+ *            the child's calls on that index are GTS_BB_ERROR_ARGUMENT.
  * Results    They are the same, bit for bit, on every CPU and thread count. Ids count primitives
  *            from 0, in the order given. Ties go to the lowest id.
  * No result  A query row that finds nothing gives id -1, distance or t INFINITY, NaN coordinates,
@@ -22,138 +23,14 @@
 #ifndef GTS_BBOX_INDEX_H
 #define GTS_BBOX_INDEX_H
 
-#include <math.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <gts-bbox/types.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* The version of these headers. gts_bb_version() gives that of the library in use. */
-#define GTS_BBOX_MAJOR_VERSION 1
-#define GTS_BBOX_MINOR_VERSION 1
-#define GTS_BBOX_MICRO_VERSION 0
-
-/* Whether the headers are of that version or a later one. */
-#define GTS_BBOX_CHECK_VERSION(major, minor, micro)                                               \
-    (GTS_BBOX_MAJOR_VERSION * 1000000 + GTS_BBOX_MINOR_VERSION * 1000 + GTS_BBOX_MICRO_VERSION >= \
-     (major)*1000000 + (minor)*1000 + (micro))
-
-/* Limits. An index also takes at most 2^32 - 1 vertices. */
-#define GTS_BB_MAX_PRIMITIVES 500000000
-#define GTS_BB_MAX_COORDINATE 1e100
-
-typedef enum GtsBBStatus {
-    GTS_BB_OK = 0,
-    GTS_BB_ERROR_ARGUMENT = 1, /* a NULL, or a bad type, stride or parameter */
-    GTS_BB_ERROR_GEOMETRY = 2, /* a bad coordinate, vertex index or box */
-    GTS_BB_ERROR_LIMIT = 3,    /* a size beyond the limits, or one that overflows */
-    GTS_BB_ERROR_KIND = 4,     /* the query needs another kind of primitive */
-    GTS_BB_ERROR_MEMORY = 5,
-    GTS_BB_ERROR_CANCELLED = 6 /* by the progress function */
-} GtsBBStatus;
-
-/* The message of this thread's latest failure, or "". It belongs to the library, and lasts until
- * this thread's next failure. */
-const char* gts_bb_last_error(void);
-
-/* The library's version, such as "1.1.0". The string is static. */
-const char* gts_bb_version(void);
-
-/* ---- Inputs ---- */
-
-typedef enum GtsBBType {
-    GTS_BB_DOUBLE = 1, /* for coordinates */
-    GTS_BB_FLOAT = 2,
-    GTS_BB_INT32 = 3, /* for vertex indices */
-    GTS_BB_UINT32 = 4,
-    GTS_BB_INT64 = 5,
-    GTS_BB_UINT64 = 6
-} GtsBBType;
-
-/* Rows of numbers, which need no alignment. A point is x y z. A box is its low corner and then its
- * high one. A triangle is three vertex indices, and a segment two. */
-typedef struct GtsBBArray {
-    const void* data;
-    size_t count;  /* rows */
-    size_t stride; /* bytes from one row to the next, at least a row's size; 0 if packed */
-    int32_t type;  /* a GtsBBType */
-} GtsBBArray;
-
-/* Called on the calling thread: some 50 times a second, and with done == total at the end.
- * Return nonzero to cancel the call, which then ends within 0.2 s. It may query the index, unless
- * that is being refitted. */
-typedef int (*GtsBBProgressFunc)(size_t done, size_t total, void* data);
-
-/* The front of a triangle is the side from which its corners turn anticlockwise. */
-typedef enum GtsBBCull {
-    GTS_BB_CULL_NONE = 0,
-    GTS_BB_CULL_BACK = 1, /* rays hit only fronts */
-    GTS_BB_CULL_FRONT = 2 /* rays hit only backs */
-} GtsBBCull;
-
-/* What makes a signed distance negative. */
-typedef enum GtsBBSign {
-    GTS_BB_SIGN_SOLID = 0, /* being inside, as gts_bb_index_contains() has it */
-    GTS_BB_SIGN_NORMAL = 1 /* being behind the nearest face, edge or corner; for open surfaces */
-} GtsBBSign;
-
-/* Row-major matrices m, each of which places a vertex p at
- *     ((m[i][0] p[0] + m[i][1] p[1]) + m[i][2] p[2]) + m[i][3]    for i = 0, 1, 2,
- * in doubles and with nothing fused. A matrix that is not a rotation and a shift, to within 1e-5,
- * is GTS_BB_ERROR_GEOMETRY. */
-typedef struct GtsBBPoses {
-    uint32_t size;       /* sizeof (GtsBBPoses) */
-    uint32_t rows;       /* of each matrix: 3 or 4. It has 4 columns. */
-    GtsBBArray matrices; /* a row of this array is a whole matrix */
-} GtsBBPoses;
-
-/* Start from GTS_BB_OPTIONS_INIT. Later releases add fields at the end, with 0 as their default.
- * Setting a field that a function cannot honour is GTS_BB_ERROR_ARGUMENT. */
-typedef struct GtsBBOptions {
-    uint32_t size; /* sizeof (GtsBBOptions) */
-    /* The most threads to use. 0 means the CPUs in the affinity mask, capped by GTS_BBOX_THREADS
-     * or else by OMP_NUM_THREADS. Small batches use fewer. */
-    uint32_t threads;
-    GtsBBProgressFunc progress; /* may be NULL */
-    void* progress_data;
-
-    /* The fields from here on are new in 1.1. */
-
-    /* One double or float for each query row: its own max_distance, radius, margin or t_max. The
-     * lesser of that and the function's own counts. NaN makes the row unusable. */
-    const GtsBBArray* limits;
-    /* One integer for each query row: the id of a primitive that the row ignores, or -1. It is for
-     * closest, nearest, within, overlap and rays. */
-    const GtsBBArray* skip;
-    int32_t cull; /* a GtsBBCull, for rays */
-    /* If nonzero, builds and refits call `progress` too, with a total of 1. Queries always do. */
-    int32_t build_progress;
-    /* For building from triangles: vertices that are no farther apart than this become the first of
-     * them, for all queries. They stay one vertex in a refit. */
-    double weld;
-    const GtsBBPoses* pose; /* one pose that places `other`, for gts_bb_index_pairs() */
-    int32_t solid;          /* nonzero if gts_bb_index_collides() counts a part inside the other */
-    int32_t sign;           /* a GtsBBSign, for signed distances */
-} GtsBBOptions;
-
-#define GTS_BB_OPTIONS_INIT \
-    { sizeof(GtsBBOptions), 0, NULL, NULL, NULL, NULL, 0, 0, 0, NULL, 0, 0 }
-
-/* ---- Results of varying length ---- */
-
-/* Row i holds the entries from offsets[i] up to offsets[i + 1]. Only the library makes these. */
-typedef struct GtsBBList {
-    size_t count;           /* rows */
-    const int64_t* offsets; /* count + 1 */
-    const int64_t* ids;     /* offsets[count] */
-    const double* values;   /* the distance or t of each id; NULL if the query has none */
-    const int8_t* facings;  /* for gts_bb_index_all_hits(); otherwise NULL */
-} GtsBBList;
-
-/* Frees a list, which is independent of its index. NULL is ignored. */
-void gts_bb_list_free(GtsBBList* list);
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility push(default)
+#endif
 
 /* ---- The index ---- */
 
@@ -173,13 +50,30 @@ GtsBBStatus gts_bb_index_new_points(const GtsBBArray* points, const GtsBBOptions
 GtsBBStatus gts_bb_index_new_boxes(const GtsBBArray* boxes, const GtsBBOptions* options,
                                    GtsBBIndex** index);
 
-/* NULL is ignored. */
+/* How the inside is defined. A caller can choose the last four. */
+typedef enum GtsBBRule {
+    GTS_BB_RULE_CLOSED = 0,  /* the union of closed shells, less their cavities */
+    GTS_BB_RULE_NESTING = 1, /* the same, but whether a shell is a cavity had to be judged */
+    GTS_BB_RULE_WINDING = 3, /* where the winding number is beyond +-1/2, as the mesh has holes */
+    GTS_BB_RULE_PARITY = 2,  /* behind an odd number of faces */
+    GTS_BB_RULE_AUTO = 4,    /* whichever of those four fits the mesh */
+    GTS_BB_RULE_NONZERO = 5, /* where the faces as given wind around the point at all */
+    GTS_BB_RULE_FILLED = 6   /* all that any shell encloses, without cavities */
+} GtsBBRule;
+
+/* As gts_bb_index_new_triangles(), whose rule is GTS_BB_RULE_AUTO. `rule` is a GtsBBRule. */
+GtsBBStatus gts_bb_index_new_triangles_with_rule(const GtsBBArray* vertices,
+                                                 const GtsBBArray* triangles, int32_t rule,
+                                                 const GtsBBOptions* options, GtsBBIndex** index);
+
+/* NULL is ignored. Scenes that use the index keep what they need of it. */
 void gts_bb_index_free(GtsBBIndex* index);
 
 /* Moves the vertices, points or boxes: `coordinates` has as many rows as the index was built from.
  * If neighbours have drifted so far apart that queries would slow down, the tree is built anew. A
  * failure leaves the index as it was. Once the coordinates are in, the call succeeds: cancelling
- * it, or a lack of memory, then only puts off that rebuilding until the next refit. */
+ * it, or a lack of memory, then only puts off that rebuilding until the next refit. An index that a
+ * scene uses cannot be refitted. */
 GtsBBStatus gts_bb_index_refit(GtsBBIndex* index, const GtsBBArray* coordinates,
                                const GtsBBOptions* options);
 
@@ -190,14 +84,47 @@ size_t gts_bb_index_bytes(const GtsBBIndex* index);
 /* The box around all primitives. bounds[6] is NaN for an empty index. */
 GtsBBStatus gts_bb_index_bounds(const GtsBBIndex* index, double* bounds);
 
+typedef enum GtsBBKind {
+    GTS_BB_POINTS = 0,
+    GTS_BB_SEGMENTS = 1,
+    GTS_BB_TRIANGLES = 2,
+    GTS_BB_BOXES = 3
+} GtsBBKind;
+
+/* kind[1] is a GtsBBKind, and rows[1] the number of vertices, points or boxes. */
+GtsBBStatus gts_bb_index_describe(const GtsBBIndex* index, int32_t* kind, size_t* rows);
+
+/* What it was last built or refitted from: vertices[3 rows], or [6 rows] for boxes. */
+GtsBBStatus gts_bb_index_vertices(const GtsBBIndex* index, double* vertices);
+
+/* The vertices of each triangle or segment, as given: faces[3 count] or [2 count]. */
+GtsBBStatus gts_bb_index_faces(const GtsBBIndex* index, int64_t* faces);
+
+/* ---- Saving. Paths are in UTF-8. Every later release opens what this one saves. ---- */
+
+/* Writes the geometry, the tree, and the solid if that is worked out. The file is replaced at once
+ * or not at all, and processes that have the old one open go on working. */
+GtsBBStatus gts_bb_index_save(const GtsBBIndex* index, const char* path,
+                              const GtsBBOptions* options);
+
+/* Checks the whole file and maps it, so that processes share its pages. Until the index is freed or
+ * refitted, nothing may write to the file or cut it short. */
+GtsBBStatus gts_bb_index_open(const char* path, const GtsBBOptions* options, GtsBBIndex** index);
+
+/* The same for the bytes of such a file. If `data` is a multiple of 64, they are used where they
+ * are, and must stay unchanged for as long as the index or a scene uses them. Otherwise they are
+ * copied. */
+GtsBBStatus gts_bb_index_open_memory(const void* data, size_t size, const GtsBBOptions* options,
+                                     GtsBBIndex** index);
+
 /* ---- Distance: for every kind of primitive. Boxes are solid. ---- */
 
 /* The nearest primitive within `max_distance`, which may be INFINITY.
- * distances[n], ids[n], closest[3 n], barycentric[3 n]. The last holds the weights of the
+ * distances[n], ids[n], points_found[3 n], barycentric[3 n]. The last holds the weights of the
  * primitive's corners in the closest point, padded with zeros; all zeros for a box. */
 GtsBBStatus gts_bb_index_closest(const GtsBBIndex* index, const GtsBBArray* points,
                                  double max_distance, const GtsBBOptions* options,
-                                 double* distances, int64_t* ids, double* closest,
+                                 double* distances, int64_t* ids, double* points_found,
                                  double* barycentric);
 
 /* The `k` nearest within `max_distance`, nearest first. distances[k n], ids[k n]. */
@@ -214,14 +141,6 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
 /* closed[1] is 1 if every edge is used an even number of times. */
 GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed);
 
-/* How the inside is defined. */
-typedef enum GtsBBRule {
-    GTS_BB_RULE_CLOSED = 0,  /* the union of closed shells, less their cavities */
-    GTS_BB_RULE_NESTING = 1, /* the same, with an unclearly oriented shell taken for a cavity */
-    GTS_BB_RULE_PARITY = 2,  /* behind an odd number of faces, as the mesh cannot be oriented */
-    GTS_BB_RULE_WINDING = 3  /* where the winding number is beyond +-1/2, as the mesh has holes */
-} GtsBBRule;
-
 typedef struct GtsBBReport {
     uint32_t size; /* set this to sizeof (GtsBBReport); the library sets the rest */
     int32_t rule;  /* a GtsBBRule */
@@ -233,7 +152,7 @@ typedef struct GtsBBReport {
     uint64_t flipped_faces;      /* that were turned round */
     uint64_t doubled_faces;      /* copies of another face, reversed or not */
     uint64_t degenerate_faces;   /* without any area */
-    const char* reason;          /* the rule in words; the string is static */
+    const char* reason;          /* the rule, and what was assumed; the string is static */
     int32_t is_exact;            /* 1 if the inside is exact, and 0 if it is a judgement */
 } GtsBBReport;
 
@@ -241,9 +160,9 @@ typedef struct GtsBBReport {
 GtsBBStatus gts_bb_index_inspect(const GtsBBIndex* index, const GtsBBOptions* options,
                                  GtsBBReport* report);
 
-/* inside[n] is 1 inside the solid or on a triangle. The solid is worked out on first use: flipped
- * faces are turned round, double-sided ones count once, and cracks of rounding size are closed.
- * Overlapping shells are a union, and an inside-out shell within another is a cavity. With holes,
+/* inside[n] is 1 inside the solid or on a triangle. The solid is worked out on first use. By the
+ * automatic rule, overlapping shells are a union, and an inside-out shell within them is a cavity.
+ * Flipped and double-sided faces, fins and cracks of rounding size are made good. With holes,
  * inside is where the winding number is then beyond +-1/2. */
 GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* points,
                                   const GtsBBOptions* options, uint8_t* inside);
@@ -252,7 +171,7 @@ GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* poi
  * there. Beyond `max_distance` they are INFINITY or -INFINITY. */
 GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArray* points,
                                          double max_distance, const GtsBBOptions* options,
-                                         double* distances, int64_t* ids, double* closest,
+                                         double* distances, int64_t* ids, double* points_found,
                                          double* barycentric);
 
 /* The generalised winding number of the triangles as they are given, winding[n]: 1 inside a mesh
@@ -262,16 +181,6 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
 GtsBBStatus gts_bb_index_winding_number(const GtsBBIndex* index, const GtsBBArray* points,
                                         const GtsBBOptions* options, double* winding);
 
-/* Cell [i][j][k] lies at origin + (first + (i, j, k)) * spacing, and k runs fastest in memory.
- * `first` is 0, unless this is one block of a larger grid. */
-typedef struct GtsBBGrid {
-    uint32_t size; /* sizeof (GtsBBGrid) */
-    double origin[3];
-    double spacing[3]; /* more than 0 */
-    size_t shape[3];
-    int64_t first[3];
-} GtsBBGrid;
-
 /* These give each cell what gts_bb_index_contains() and gts_bb_index_signed_distance() give its
  * point, bit for bit, but sooner. The distances have the `type` GTS_BB_DOUBLE or GTS_BB_FLOAT. */
 GtsBBStatus gts_bb_index_contains_grid(const GtsBBIndex* index, const GtsBBGrid* grid,
@@ -280,43 +189,57 @@ GtsBBStatus gts_bb_index_signed_distance_grid(const GtsBBIndex* index, const Gts
                                               double max_distance, int32_t type,
                                               const GtsBBOptions* options, void* distances);
 
+/* For every kind of primitive: marks[cell] is 1 if one meets the closed box that reaches half the
+ * spacing from the cell's point, as the exact test of gts_bb_index_overlap() has it. */
+GtsBBStatus gts_bb_index_overlap_grid(const GtsBBIndex* index, const GtsBBGrid* grid,
+                                      const GtsBBOptions* options, uint8_t* marks);
+
 /* ---- Rays: for triangles ---- */
 
-typedef enum GtsBBRayForm {
-    GTS_BB_DIRECTIONS = 0, /* the points origin + t target */
-    GTS_BB_END_POINTS = 1  /* the points origin + t (target - origin) */
-} GtsBBRayForm;
-
-/* Triangles are hit from either side, edges and corners included, so no ray slips through a mesh.
- * A ray misses a triangle that is degenerate or in whose plane it lies. A ray of no length misses
- * everything. */
-typedef struct GtsBBRays {
-    GtsBBArray origins;
-    GtsBBArray targets; /* as many rows as `origins` */
-    double t_min;       /* hits have t_min <= t <= t_max; either may be infinite */
-    double t_max;
-    int32_t form; /* a GtsBBRayForm */
-} GtsBBRays;
-
-/* Rays with t from 0 up, and segments with t from 0 to 1. */
-GtsBBRays gts_bb_rays(GtsBBArray origins, GtsBBArray directions);
-GtsBBRays gts_bb_segments(GtsBBArray starts, GtsBBArray ends);
-
 /* The hit of least t. t[n], ids[n], barycentric[3 n]. */
-GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* rays,
-                                   const GtsBBOptions* options, double* t, int64_t* ids,
-                                   double* barycentric);
+GtsBBStatus gts_bb_index_raycast(const GtsBBIndex* index, const GtsBBRays* rays,
+                                 const GtsBBOptions* options, double* t, int64_t* ids,
+                                 double* barycentric);
 
 /* hit[n] is 1 if the ray hits anything. */
-GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex* index, const GtsBBRays* rays,
-                                 const GtsBBOptions* options, uint8_t* hit);
+GtsBBStatus gts_bb_index_raycast_any(const GtsBBIndex* index, const GtsBBRays* rays,
+                                     const GtsBBOptions* options, uint8_t* hit);
 
 /* All hits in order of t, with their t and their facing: 1 where the ray enters through a front, -1
  * where it leaves, and 0 where it grazes. Along a whole line through a closed, oriented mesh the
  * facings add up to 0. A crossing through a shared edge or vertex is listed once, under the lowest
  * id; or once for each sheet, if the ray enters or leaves several there. */
-GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays,
-                                  const GtsBBOptions* options, GtsBBList** list);
+GtsBBStatus gts_bb_index_raycast_all(const GtsBBIndex* index, const GtsBBRays* rays,
+                                     const GtsBBOptions* options, GtsBBList** list);
+
+/* Older names of those three. */
+GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex*, const GtsBBRays*, const GtsBBOptions*,
+                                   double*, int64_t*, double*);
+GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex*, const GtsBBRays*, const GtsBBOptions*,
+                                 uint8_t*);
+GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex*, const GtsBBRays*, const GtsBBOptions*,
+                                  GtsBBList**);
+
+/* ---- One point or ray. Each gives the bits of its batch query without options, sooner. ---- */
+
+GtsBBStatus gts_bb_index_closest_one(const GtsBBIndex* index, double x, double y, double z,
+                                     double max_distance, double* distance, int64_t* id,
+                                     double* point, double* barycentric);
+GtsBBStatus gts_bb_index_signed_distance_one(const GtsBBIndex* index, double x, double y, double z,
+                                             double max_distance, double* distance, int64_t* id,
+                                             double* point, double* barycentric);
+GtsBBStatus gts_bb_index_contains_one(const GtsBBIndex* index, double x, double y, double z,
+                                      uint8_t* inside);
+GtsBBStatus gts_bb_index_winding_number_one(const GtsBBIndex* index, double x, double y, double z,
+                                            double* winding);
+
+/* The ray is (x, y, z) + t (dx, dy, dz). */
+GtsBBStatus gts_bb_index_raycast_one(const GtsBBIndex* index, double x, double y, double z,
+                                     double dx, double dy, double dz, double t_min, double t_max,
+                                     double* t, int64_t* id, double* barycentric);
+GtsBBStatus gts_bb_index_raycast_any_one(const GtsBBIndex* index, double x, double y, double z,
+                                         double dx, double dy, double dz, double t_min,
+                                         double t_max, uint8_t* hit);
 
 /* ---- Overlap. Touching counts. Each row of a list is in order of id, and has no values. ---- */
 
@@ -339,6 +262,15 @@ GtsBBStatus gts_bb_index_pairs(const GtsBBIndex* index, const GtsBBIndex* other,
 GtsBBStatus gts_bb_index_self_pairs(const GtsBBIndex* index, int32_t test,
                                     const GtsBBOptions* options, GtsBBList** list);
 
+/* The same two, for the pairs whose boxes, or which themselves, are no farther apart than `margin`.
+ * With a margin above 0, the exact test takes every kind of primitive, and lists neighbours too. */
+GtsBBStatus gts_bb_index_pairs_with_margin(const GtsBBIndex* index, const GtsBBIndex* other,
+                                           int32_t test, double margin, const GtsBBOptions* options,
+                                           GtsBBList** list);
+GtsBBStatus gts_bb_index_self_pairs_with_margin(const GtsBBIndex* index, int32_t test,
+                                                double margin, const GtsBBOptions* options,
+                                                GtsBBList** list);
+
 /* ---- Collision: for every kind of primitive. Each pose is a query row, and places `other` in the
  * coordinates of `index`; `other` must not then hold boxes. If `poses` is NULL there is one row,
  * for the two as they lie. Results are those of comparing every pair on the moved vertices. ---- */
@@ -352,11 +284,57 @@ GtsBBStatus gts_bb_index_collides(const GtsBBIndex* index, const GtsBBIndex* oth
 /* The nearest pair of primitives within `max_distance`: distances[n], ids[n], other_ids[n], and
  * their nearest points[3 n] and other_points[3 n], both in the coordinates of `index`. The distance
  * is 0 only if the two meet, and both points are then a common one. Ties go to the lowest id, and
- * then to the lowest other id. */
+ * then to the lowest other id. With the option `solid`, a part inside the other has the distance 0,
+ * at one of its vertices. */
 GtsBBStatus gts_bb_index_clearance(const GtsBBIndex* index, const GtsBBIndex* other,
                                    const GtsBBPoses* poses, double max_distance,
                                    const GtsBBOptions* options, double* distances, int64_t* ids,
                                    int64_t* other_ids, double* points, double* other_points);
+
+/* The same, but it may stop at a pair whose distance is within `tolerance` of the least. That ends
+ * the search between parallel faces, and at the first pair that meets. */
+GtsBBStatus gts_bb_index_clearance_with_tolerance(const GtsBBIndex* index, const GtsBBIndex* other,
+                                                  const GtsBBPoses* poses, double max_distance,
+                                                  double tolerance, const GtsBBOptions* options,
+                                                  double* distances, int64_t* ids,
+                                                  int64_t* other_ids, double* points,
+                                                  double* other_points);
+
+/* The depth of the clash of two solids: the greatest sum of a point's distances to the two
+ * surfaces, over all points in both. It lies from lower[n] to upper[n], which are at most
+ * `tolerance` apart. points[3 n] has the sum `lower`, and is NaN if there is no point in both. A
+ * tolerance under about 1e-12 times the largest coordinate is GTS_BB_ERROR_LIMIT. */
+GtsBBStatus gts_bb_index_penetration(const GtsBBIndex* index, const GtsBBIndex* other,
+                                     const GtsBBPoses* poses, double tolerance,
+                                     const GtsBBOptions* options, double* lower, double* upper,
+                                     double* points);
+
+/* Moves `other` from each of `starts` to the same row of `ends`: as t goes from 0 to 1, its origin
+ * moves in a straight line, and it turns about that evenly by the shorter way. t[n] is no later
+ * than the first moment at which the two are within `margin`, and at t they are within margin +
+ * tolerance. It is INFINITY for a free path. The other outputs are those of clearance, at t. Poses
+ * that differ by more than a turn and a shift are GTS_BB_ERROR_GEOMETRY. */
+GtsBBStatus gts_bb_index_sweep(const GtsBBIndex* index, const GtsBBIndex* other,
+                               const GtsBBPoses* starts, const GtsBBPoses* ends, double margin,
+                               double tolerance, const GtsBBOptions* options, double* t,
+                               int64_t* ids, int64_t* other_ids, double* points,
+                               double* other_points);
+
+/* ---- Curves: for triangles. Segments are joined by the edges that they end on, with flipped faces
+ * and cracks made good, so closed meshes give closed curves. ---- */
+
+/* The curves on the planes dot(normal, p) = offset, in order of plane. `normal` is 3 doubles, and
+ * `offsets` has one number in each row. A plane acts as if it lay just beyond its offset. Seen from
+ * where the normal points, outer loops turn anticlockwise, and holes clockwise. */
+GtsBBStatus gts_bb_index_section(const GtsBBIndex* index, const double* normal,
+                                 const GtsBBArray* offsets, const GtsBBOptions* options,
+                                 GtsBBCurves** curves);
+
+/* The curves along which the two cross, in the coordinates of `index`. `pose` is NULL or has one
+ * matrix. `other` acts as if it were shifted by a vanishing step along x, then y, then z. */
+GtsBBStatus gts_bb_index_intersection(const GtsBBIndex* index, const GtsBBIndex* other,
+                                      const GtsBBPoses* pose, const GtsBBOptions* options,
+                                      GtsBBCurves** curves);
 
 /* ---- Mesh against mesh: from the triangles of `index` to any kind of `other`. For a symmetric
  * measure, ask both ways. If either is empty the distances are NaN, and the ids -1. ---- */
@@ -388,6 +366,9 @@ GtsBBStatus gts_bb_index_hausdorff(const GtsBBIndex* index, const GtsBBIndex* ot
                                    double tolerance, const GtsBBOptions* options,
                                    GtsBBHausdorff* result);
 
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

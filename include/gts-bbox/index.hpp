@@ -1,209 +1,15 @@
 // gts-bbox: the index API for C++17 and later. <gts-bbox/index.h> documents each query.
-// SPDX-License-Identifier: LGPL-2.1-or-later
 //
 // A query takes a contiguous range of rows, and gives a vector for each field of its result. Given
 // one Point instead, it gives plain fields and allocates nothing. A failure throws gts_bb::Error.
+// SPDX-License-Identifier: LGPL-2.1-or-later
 #ifndef GTS_BBOX_INDEX_HPP
 #define GTS_BBOX_INDEX_HPP
 
-#include <gts-bbox/index.h>
-
-#include <array>
-#include <cstdint>
-#include <iterator>
-#include <limits>
-#include <memory>
-#include <stdexcept>
-#include <type_traits>
-#include <vector>
+#include <gts-bbox/results.hpp>
+#include <string>
 
 namespace gts_bb {
-
-using Point = std::array<double, 3>;
-
-inline constexpr double unlimited = std::numeric_limits<double>::infinity();
-
-class Error : public std::runtime_error {
-public:
-    Error(GtsBBStatus code, const char* message) : std::runtime_error(message), status(code) {}
-
-    GtsBBStatus status;
-};
-
-namespace detail {
-
-inline void check(GtsBBStatus status) {
-    if (status != GTS_BB_OK) throw Error(status, gts_bb_last_error());
-}
-
-template <class T>
-using Bare = std::remove_cv_t<std::remove_reference_t<T>>;
-
-template <class Row, class = void>
-struct PartOf {
-    using Type = Bare<decltype(Row::x)>;
-};
-
-template <class Row>
-struct PartOf<Row, std::void_t<decltype(std::declval<const Row&>()[0])>> {
-    using Type = Bare<decltype(std::declval<const Row&>()[0])>;
-};
-
-/// The numbers in a row are those that its operator[] leads to, or else are like its member x.
-template <class Row, bool = std::is_arithmetic_v<Row>>
-struct NumberIn : NumberIn<typename PartOf<Row>::Type> {};
-
-template <class Row>
-struct NumberIn<Row, true> {
-    using Type = Row;
-};
-
-template <class Number>
-constexpr GtsBBType type_of() {
-    static_assert(sizeof(Number) == 4 || sizeof(Number) == 8, "numbers must have 32 or 64 bits");
-    if (std::is_floating_point_v<Number>) return sizeof(Number) == 4 ? GTS_BB_FLOAT : GTS_BB_DOUBLE;
-    if (std::is_signed_v<Number>) return sizeof(Number) == 4 ? GTS_BB_INT32 : GTS_BB_INT64;
-    return sizeof(Number) == 4 ? GTS_BB_UINT32 : GTS_BB_UINT64;
-}
-
-template <class T>
-using One = T;
-template <class T>
-using Many = std::vector<T>;
-
-template <class T>
-T* output(T& value, std::size_t) {
-    return &value;
-}
-
-inline double* output(Point& value, std::size_t) {
-    return value.data();
-}
-
-template <class T>
-auto* output(std::vector<T>& values, std::size_t count) {
-    values.resize(count);
-    return count == 0 ? nullptr : output(values[0], 1);
-}
-
-}  // namespace detail
-
-/// A view of a contiguous range as rows of `Width` numbers. The range holds plain numbers, or one
-/// element for each row: an array, or a vector type that starts with its numbers.
-template <std::size_t Width>
-struct Rows : GtsBBArray {
-    Rows(const GtsBBArray& array) : GtsBBArray(array) {}
-
-    template <class Range,
-              class Row = detail::Bare<decltype(*std::data(std::declval<const Range&>()))>>
-    Rows(const Range& range)
-        : GtsBBArray{std::data(range), static_cast<std::size_t>(std::size(range)), 0, 0} {
-        using Number = typename detail::NumberIn<Row>::Type;
-        type = detail::type_of<Number>();
-        if constexpr (std::is_arithmetic_v<Row>) {
-            if (count % Width != 0)
-                throw Error(GTS_BB_ERROR_ARGUMENT, "the numbers do not make whole rows");
-            count /= Width;
-        } else {
-            static_assert(sizeof(Row) >= Width * sizeof(Number),
-                          "the elements are too short for a row");
-            stride = sizeof(Row);
-        }
-    }
-};
-
-struct Options : GtsBBOptions {
-    Options() : GtsBBOptions GTS_BB_OPTIONS_INIT {}
-};
-
-/// Row-major matrices of 4 by 4 numbers, or of 3 by 4.
-struct Poses : GtsBBPoses {
-    static Poses of_4x4(Rows<16> matrices) { return {{sizeof(GtsBBPoses), 4, matrices}}; }
-    static Poses of_3x4(Rows<12> matrices) { return {{sizeof(GtsBBPoses), 3, matrices}}; }
-};
-
-inline GtsBBRays rays(Rows<3> origins, Rows<3> directions) {
-    return {origins, directions, 0, unlimited, GTS_BB_DIRECTIONS};
-}
-
-inline GtsBBRays segments(Rows<3> starts, Rows<3> ends) {
-    return {starts, ends, 0, 1, GTS_BB_END_POINTS};
-}
-
-inline GtsBBGrid grid(const Point& origin, const Point& spacing,
-                      const std::array<std::size_t, 3>& shape) {
-    return {sizeof(GtsBBGrid),
-            {origin[0], origin[1], origin[2]},
-            {spacing[0], spacing[1], spacing[2]},
-            {shape[0], shape[1], shape[2]},
-            {}};
-}
-
-/// Results. `Closest<>` has a vector in each field, and `Closest<One>` a value.
-using detail::Many;
-using detail::One;
-
-template <template <class> class Each = Many>
-struct Closest {
-    Each<double> distance;
-    Each<std::int64_t> id;
-    Each<Point> point;
-    Each<Point> barycentric;
-};
-
-template <template <class> class Each = Many>
-struct Hit {
-    Each<double> t;
-    Each<std::int64_t> id;
-    Each<Point> barycentric;
-};
-
-template <template <class> class Each = Many>
-struct Clearance {
-    Each<double> distance;
-    Each<std::int64_t> id;
-    Each<std::int64_t> other_id;
-    Each<Point> point;
-    Each<Point> other_point;
-};
-
-/// k entries for each query.
-struct Nearest {
-    std::vector<double> distance;
-    std::vector<std::int64_t> id;
-};
-
-/// Any number of entries for each query.
-class List {
-public:
-    /// It is a range of ids. The other columns are null if the query has none.
-    struct Row {
-        std::size_t size;
-        const std::int64_t* ids;
-        const double* values;
-        const std::int8_t* facings;
-
-        [[nodiscard]] const std::int64_t* begin() const { return ids; }
-        [[nodiscard]] const std::int64_t* end() const { return ids + size; }
-    };
-
-    /// Takes over the list.
-    explicit List(GtsBBList* list) : list_(list, gts_bb_list_free) {}
-
-    [[nodiscard]] std::size_t size() const { return list_->count; }
-
-    Row operator[](std::size_t row) const {
-        const std::int64_t first = list_->offsets[row];
-        const auto from = [&](auto* column) {
-            return column == nullptr ? nullptr : column + first;
-        };
-        return {static_cast<std::size_t>(list_->offsets[row + 1] - first), from(list_->ids),
-                from(list_->values), from(list_->facings)};
-    }
-
-private:
-    std::unique_ptr<GtsBBList, void (*)(GtsBBList*)> list_;
-};
 
 class Index {
 public:
@@ -213,24 +19,41 @@ public:
     explicit Index(GtsBBIndex* index) : index_(index, gts_bb_index_free) {}
 
     static Index from_triangles(Rows<3> vertices, Rows<3> triangles, const Options& options = {}) {
-        return make<Index, GtsBBIndex>(gts_bb_index_new_triangles, &vertices, &triangles, &options);
+        return make(gts_bb_index_new_triangles, &vertices, &triangles, &options);
     }
-    static Index from_triangles(Rows<3> corners, const Options& options = {}) {
-        return make<Index, GtsBBIndex>(gts_bb_index_new_triangles, &corners, nullptr, &options);
+    static Index from_triangles(Corners<3> corners, const Options& options = {}) {
+        return make(gts_bb_index_new_triangles, &corners, nullptr, &options);
+    }
+    static Index from_triangles(Rows<3> vertices, Rows<3> triangles, GtsBBRule rule,
+                                const Options& options = {}) {
+        return make(gts_bb_index_new_triangles_with_rule, &vertices, &triangles, rule, &options);
+    }
+    template <class Rule, std::enable_if_t<std::is_same_v<Rule, GtsBBRule>, int> = 0>
+    static Index from_triangles(Corners<3> corners, Rule rule, const Options& options = {}) {
+        return make(gts_bb_index_new_triangles_with_rule, &corners, nullptr, rule, &options);
     }
     static Index from_segments(Rows<3> vertices, Rows<2> segments, const Options& options = {}) {
-        return make<Index, GtsBBIndex>(gts_bb_index_new_segments, &vertices, &segments, &options);
+        return make(gts_bb_index_new_segments, &vertices, &segments, &options);
     }
-    static Index from_segments(Rows<3> ends, const Options& options = {}) {
-        return make<Index, GtsBBIndex>(gts_bb_index_new_segments, &ends, nullptr, &options);
+    static Index from_segments(Corners<2> ends, const Options& options = {}) {
+        return make(gts_bb_index_new_segments, &ends, nullptr, &options);
     }
     static Index from_points(Rows<3> points, const Options& options = {}) {
-        return make<Index, GtsBBIndex>(gts_bb_index_new_points, &points, &options);
+        return make(gts_bb_index_new_points, &points, &options);
     }
     static Index from_boxes(Rows<6> boxes, const Options& options = {}) {
-        return make<Index, GtsBBIndex>(gts_bb_index_new_boxes, &boxes, &options);
+        return make(gts_bb_index_new_boxes, &boxes, &options);
+    }
+    static Index open(const std::string& path, const Options& options = {}) {
+        return make(gts_bb_index_open, path.c_str(), &options);
+    }
+    static Index open_memory(const void* data, std::size_t size, const Options& options = {}) {
+        return make(gts_bb_index_open_memory, data, size, &options);
     }
 
+    void save(const std::string& path, const Options& options = {}) const {
+        detail::check(gts_bb_index_save(get(), path.c_str(), &options));
+    }
     void refit(Rows<3> vertices, const Options& options = {}) {
         detail::check(gts_bb_index_refit(index_.get(), &vertices, &options));
     }
@@ -240,6 +63,23 @@ public:
 
     [[nodiscard]] GtsBBIndex* get() const { return index_.get(); }
     [[nodiscard]] std::size_t size() const { return gts_bb_index_count(get()); }
+    [[nodiscard]] std::size_t bytes() const { return gts_bb_index_bytes(get()); }
+    [[nodiscard]] GtsBBKind kind() const {
+        std::int32_t code = 0;
+        detail::check(gts_bb_index_describe(get(), &code, nullptr));
+        return static_cast<GtsBBKind>(code);
+    }
+    /// Two for each box.
+    [[nodiscard]] std::vector<Point> vertices() const {
+        const auto rows = column<std::size_t>(1, gts_bb_index_describe, nullptr);
+        return column<std::vector<Point>>(kind() == GTS_BB_BOXES ? 2 * rows : rows,
+                                          gts_bb_index_vertices);
+    }
+    /// Three for each triangle, or two for each segment.
+    [[nodiscard]] std::vector<std::int64_t> faces() const {
+        return column<std::vector<std::int64_t>>((kind() == GTS_BB_TRIANGLES ? 3 : 2) * size(),
+                                                 gts_bb_index_faces);
+    }
 
     /// The low corner and the high one.
     [[nodiscard]] std::array<Point, 2> bounds() const {
@@ -265,7 +105,9 @@ public:
     }
     [[nodiscard]] Closest<One> closest(const Point& point, double max_distance = unlimited,
                                        const Options& options = {}) const {
-        return closest_by<One>(gts_bb_index_closest, point, max_distance, options);
+        return options.are_plain()
+                   ? closest_one_by(gts_bb_index_closest_one, point, max_distance)
+                   : closest_by<One>(gts_bb_index_closest, point, max_distance, options);
     }
     [[nodiscard]] Closest<> signed_distance(Rows<3> points, double max_distance = unlimited,
                                             const Options& options = {}) const {
@@ -273,23 +115,19 @@ public:
     }
     [[nodiscard]] Closest<One> signed_distance(const Point& point, double max_distance = unlimited,
                                                const Options& options = {}) const {
-        return closest_by<One>(gts_bb_index_signed_distance, point, max_distance, options);
+        return options.are_plain()
+                   ? closest_one_by(gts_bb_index_signed_distance_one, point, max_distance)
+                   : closest_by<One>(gts_bb_index_signed_distance, point, max_distance, options);
     }
-
     [[nodiscard]] Nearest nearest(Rows<3> points, std::size_t k, double max_distance = unlimited,
                                   const Options& options = {}) const {
         Nearest out;
-        fill(
-            points.count * k,
-            [&](auto... columns) {
-                return gts_bb_index_nearest(get(), &points, k, max_distance, &options, columns...);
-            },
-            out.distance, out.id);
+        detail::fill(points.count * k, gts_bb_index_nearest,
+                     std::tuple(get(), &points, k, max_distance, &options), out.distance, out.id);
         return out;
     }
-
     [[nodiscard]] List within(Rows<3> points, double radius, const Options& options = {}) const {
-        return make<List, GtsBBList>(gts_bb_index_within, get(), &points, radius, &options);
+        return list(gts_bb_index_within, &points, radius, &options);
     }
 
     [[nodiscard]] Flags contains(Rows<3> points, const Options& options = {}) const {
@@ -297,9 +135,11 @@ public:
     }
     [[nodiscard]] bool contains(const Point& point, const Options& options = {}) const {
         const Rows<3> row(point);
-        return column<std::uint8_t>(1, gts_bb_index_contains, &row, &options) != 0;
+        return (options.are_plain()
+                    ? column<std::uint8_t>(1, gts_bb_index_contains_one, point[0], point[1],
+                                           point[2])
+                    : column<std::uint8_t>(1, gts_bb_index_contains, &row, &options)) != 0;
     }
-
     [[nodiscard]] std::vector<double> winding_number(Rows<3> points,
                                                      const Options& options = {}) const {
         return column<std::vector<double>>(points.count, gts_bb_index_winding_number, &points,
@@ -307,13 +147,17 @@ public:
     }
     [[nodiscard]] double winding_number(const Point& point, const Options& options = {}) const {
         const Rows<3> row(point);
-        return column<double>(1, gts_bb_index_winding_number, &row, &options);
+        return options.are_plain() ? column<double>(1, gts_bb_index_winding_number_one, point[0],
+                                                    point[1], point[2])
+                                   : column<double>(1, gts_bb_index_winding_number, &row, &options);
     }
 
     [[nodiscard]] Flags contains_grid(const GtsBBGrid& cells, const Options& options = {}) const {
         return column<Flags>(size_of(cells), gts_bb_index_contains_grid, &cells, &options);
     }
-
+    [[nodiscard]] Flags overlap_grid(const GtsBBGrid& cells, const Options& options = {}) const {
+        return column<Flags>(size_of(cells), gts_bb_index_overlap_grid, &cells, &options);
+    }
     template <class Real = double>
     [[nodiscard]] std::vector<Real> signed_distance_grid(const GtsBBGrid& cells,
                                                          double max_distance = unlimited,
@@ -322,59 +166,137 @@ public:
                                          max_distance, detail::type_of<Real>(), &options);
     }
 
+    [[nodiscard]] Hit<> raycast(const GtsBBRays& batch, const Options& options = {}) const {
+        return raycast_of<Many>(batch, options);
+    }
+    [[nodiscard]] Hit<One> raycast(const Point& origin, const Point& direction,
+                                   const Options& options = {}) const {
+        if (!options.are_plain()) return raycast_of<One>(rays(origin, direction), options);
+        Hit<One> out;
+        detail::check(gts_bb_index_raycast_one(get(), origin[0], origin[1], origin[2], direction[0],
+                                               direction[1], direction[2], 0, unlimited, &out.t,
+                                               &out.id, out.barycentric.data()));
+        return out;
+    }
+    [[nodiscard]] Flags raycast_any(const GtsBBRays& batch, const Options& options = {}) const {
+        return column<Flags>(batch.origins.count, gts_bb_index_raycast_any, &batch, &options);
+    }
+    [[nodiscard]] bool raycast_any(const Point& origin, const Point& direction,
+                                   const Options& options = {}) const {
+        const GtsBBRays ray = rays(origin, direction);
+        return (options.are_plain()
+                    ? column<std::uint8_t>(1, gts_bb_index_raycast_any_one, origin[0], origin[1],
+                                           origin[2], direction[0], direction[1], direction[2], 0.0,
+                                           unlimited)
+                    : column<std::uint8_t>(1, gts_bb_index_raycast_any, &ray, &options)) != 0;
+    }
+    [[nodiscard]] List raycast_all(const GtsBBRays& batch, const Options& options = {}) const {
+        return list(gts_bb_index_raycast_all, &batch, &options);
+    }
+
+    // Older names of those.
     [[nodiscard]] Hit<> first_hit(const GtsBBRays& batch, const Options& options = {}) const {
-        return first_hit_of<Many>(batch, options);
+        return raycast(batch, options);
     }
     [[nodiscard]] Hit<One> first_hit(const Point& origin, const Point& direction,
                                      const Options& options = {}) const {
-        return first_hit_of<One>(rays(origin, direction), options);
+        return raycast(origin, direction, options);
     }
-
     [[nodiscard]] Flags any_hit(const GtsBBRays& batch, const Options& options = {}) const {
-        return column<Flags>(batch.origins.count, gts_bb_index_any_hit, &batch, &options);
+        return raycast_any(batch, options);
     }
     [[nodiscard]] bool any_hit(const Point& origin, const Point& direction,
                                const Options& options = {}) const {
-        const GtsBBRays ray = rays(origin, direction);
-        return column<std::uint8_t>(1, gts_bb_index_any_hit, &ray, &options) != 0;
+        return raycast_any(origin, direction, options);
     }
-
     [[nodiscard]] List all_hits(const GtsBBRays& batch, const Options& options = {}) const {
-        return make<List, GtsBBList>(gts_bb_index_all_hits, get(), &batch, &options);
+        return raycast_all(batch, options);
     }
 
     [[nodiscard]] List overlap(Rows<6> boxes, GtsBBTest test, const Options& options = {}) const {
-        return make<List, GtsBBList>(gts_bb_index_overlap, get(), &boxes, test, &options);
+        return list(gts_bb_index_overlap, &boxes, test, &options);
     }
     [[nodiscard]] List pairs(const Index& other, GtsBBTest test,
                              const Options& options = {}) const {
-        return make<List, GtsBBList>(gts_bb_index_pairs, get(), other.get(), test, &options);
+        return list(gts_bb_index_pairs, other.get(), test, &options);
+    }
+    template <class Number, detail::IfNumber<Number> = 0>
+    [[nodiscard]] List pairs(const Index& other, GtsBBTest test, Number margin,
+                             const Options& options = {}) const {
+        return list(gts_bb_index_pairs_with_margin, other.get(), test, margin, &options);
     }
     [[nodiscard]] List self_pairs(GtsBBTest test, const Options& options = {}) const {
-        return make<List, GtsBBList>(gts_bb_index_self_pairs, get(), test, &options);
+        return list(gts_bb_index_self_pairs, test, &options);
     }
+    template <class Number, detail::IfNumber<Number> = 0>
+    [[nodiscard]] List self_pairs(GtsBBTest test, Number margin,
+                                  const Options& options = {}) const {
+        return list(gts_bb_index_self_pairs_with_margin, test, margin, &options);
+    }
+
+    // Without poses, the two are taken as they lie.
 
     [[nodiscard]] Flags collides(const Index& other, const Poses& poses, double margin = 0,
                                  const Options& options = {}) const {
         return column<Flags>(poses.matrices.count, gts_bb_index_collides, other.get(), &poses,
                              margin, &options);
     }
-    /// As the two lie.
     [[nodiscard]] bool collides(const Index& other, double margin = 0,
                                 const Options& options = {}) const {
         return column<std::uint8_t>(1, gts_bb_index_collides, other.get(), nullptr, margin,
                                     &options) != 0;
     }
-
     [[nodiscard]] Clearance<> clearance(const Index& other, const Poses& poses,
                                         double max_distance = unlimited,
                                         const Options& options = {}) const {
-        return clearance_of<Many>(other, &poses, max_distance, options);
+        return clearance_of<Many>(other, &poses, max_distance, 0, options);
     }
-    /// As the two lie.
     [[nodiscard]] Clearance<One> clearance(const Index& other, double max_distance = unlimited,
                                            const Options& options = {}) const {
-        return clearance_of<One>(other, nullptr, max_distance, options);
+        return clearance_of<One>(other, nullptr, max_distance, 0, options);
+    }
+    template <class Number, detail::IfNumber<Number> = 0>
+    [[nodiscard]] Clearance<> clearance(const Index& other, const Poses& poses, double max_distance,
+                                        Number tolerance, const Options& options = {}) const {
+        return clearance_of<Many>(other, &poses, max_distance, tolerance, options);
+    }
+    template <class Number, detail::IfNumber<Number> = 0>
+    [[nodiscard]] Clearance<One> clearance(const Index& other, double max_distance,
+                                           Number tolerance, const Options& options = {}) const {
+        return clearance_of<One>(other, nullptr, max_distance, tolerance, options);
+    }
+    [[nodiscard]] Penetration<> penetration(const Index& other, const Poses& poses,
+                                            double tolerance = 1e-4,
+                                            const Options& options = {}) const {
+        return penetration_of<Many>(other, &poses, tolerance, options);
+    }
+    [[nodiscard]] Penetration<One> penetration(const Index& other, double tolerance = 1e-4,
+                                               const Options& options = {}) const {
+        return penetration_of<One>(other, nullptr, tolerance, options);
+    }
+    [[nodiscard]] Sweep<> sweep(const Index& other, const Poses& starts, const Poses& ends,
+                                double margin = 0, double tolerance = 1e-6,
+                                const Options& options = {}) const {
+        Sweep<> out;
+        detail::fill(starts.matrices.count, gts_bb_index_sweep,
+                     std::tuple(get(), other.get(), &starts, &ends, margin, tolerance, &options),
+                     out.t, out.id, out.other_id, out.point, out.other_point);
+        return out;
+    }
+
+    [[nodiscard]] Curves section(const Point& normal, Rows<1> offsets,
+                                 const Options& options = {}) const {
+        return detail::make<Curves, GtsBBCurves>(gts_bb_index_section, get(), normal.data(),
+                                                 &offsets, &options);
+    }
+    [[nodiscard]] Curves intersection(const Index& other, const Options& options = {}) const {
+        return detail::make<Curves, GtsBBCurves>(gts_bb_index_intersection, get(), other.get(),
+                                                 nullptr, &options);
+    }
+    [[nodiscard]] Curves intersection(const Index& other, const Poses& pose,
+                                      const Options& options = {}) const {
+        return detail::make<Curves, GtsBBCurves>(gts_bb_index_intersection, get(), other.get(),
+                                                 &pose, &options);
     }
 
     [[nodiscard]] GtsBBDistanceStats distance_stats(const Index& other, double spacing,
@@ -392,63 +314,62 @@ private:
         return cells.shape[0] * cells.shape[1] * cells.shape[2];
     }
 
-    /// For a function that hands out a new object through its last argument.
-    template <class Owner, class Made, class Function, class... Arguments>
-    static Owner make(Function function, Arguments... arguments) {
-        Made* made = nullptr;
-        detail::check(function(arguments..., &made));
-        return Owner(made);
+    template <class... Arguments>
+    static Index make(Arguments... arguments) {
+        return detail::make<Index, GtsBBIndex>(arguments...);
     }
-
-    template <class Query, class... Columns>
-    static void fill(std::size_t count, Query query, Columns&... columns) {
-        detail::check(query(detail::output(columns, count)...));
+    template <class Function, class... Arguments>
+    List list(Function function, Arguments... arguments) const {
+        return detail::make<List, GtsBBList>(function, get(), arguments...);
     }
-
-    /// For a query with one output.
     template <class Column, class Function, class... Arguments>
     Column column(std::size_t count, Function function, Arguments... arguments) const {
-        Column out{};
-        detail::check(function(get(), arguments..., detail::output(out, count)));
-        return out;
+        return detail::column<Column>(count, function, get(), arguments...);
     }
 
     template <template <class> class Each>
-    Closest<Each> closest_by(decltype(gts_bb_index_closest)* query, Rows<3> points,
+    Closest<Each> closest_by(decltype(gts_bb_index_closest)* query, const Rows<3>& points,
                              double max_distance, const Options& options) const {
         Closest<Each> out;
-        fill(
-            points.count,
-            [&](auto... columns) {
-                return query(get(), &points, max_distance, &options, columns...);
-            },
-            out.distance, out.id, out.point, out.barycentric);
+        detail::fill(points.count, query, std::tuple(get(), &points, max_distance, &options),
+                     out.distance, out.id, out.point, out.barycentric);
+        return out;
+    }
+
+    Closest<One> closest_one_by(decltype(gts_bb_index_closest_one)* query, const Point& point,
+                                double max_distance) const {
+        Closest<One> out;
+        detail::check(query(get(), point[0], point[1], point[2], max_distance, &out.distance,
+                            &out.id, out.point.data(), out.barycentric.data()));
         return out;
     }
 
     template <template <class> class Each>
-    [[nodiscard]] Hit<Each> first_hit_of(const GtsBBRays& batch, const Options& options) const {
+    [[nodiscard]] Hit<Each> raycast_of(const GtsBBRays& batch, const Options& options) const {
         Hit<Each> out;
-        fill(
-            batch.origins.count,
-            [&](auto... columns) {
-                return gts_bb_index_first_hit(get(), &batch, &options, columns...);
-            },
-            out.t, out.id, out.barycentric);
+        detail::fill(batch.origins.count, gts_bb_index_raycast, std::tuple(get(), &batch, &options),
+                     out.t, out.id, out.barycentric);
         return out;
     }
 
     template <template <class> class Each>
     Clearance<Each> clearance_of(const Index& other, const Poses* poses, double max_distance,
-                                 const Options& options) const {
+                                 double tolerance, const Options& options) const {
         Clearance<Each> out;
-        fill(
-            poses == nullptr ? 1 : poses->matrices.count,
-            [&](auto... columns) {
-                return gts_bb_index_clearance(get(), other.get(), poses, max_distance, &options,
-                                              columns...);
-            },
-            out.distance, out.id, out.other_id, out.point, out.other_point);
+        detail::fill(poses == nullptr ? 1 : poses->matrices.count,
+                     gts_bb_index_clearance_with_tolerance,
+                     std::tuple(get(), other.get(), poses, max_distance, tolerance, &options),
+                     out.distance, out.id, out.other_id, out.point, out.other_point);
+        return out;
+    }
+
+    template <template <class> class Each>
+    Penetration<Each> penetration_of(const Index& other, const Poses* poses, double tolerance,
+                                     const Options& options) const {
+        Penetration<Each> out;
+        detail::fill(poses == nullptr ? 1 : poses->matrices.count, gts_bb_index_penetration,
+                     std::tuple(get(), other.get(), poses, tolerance, &options), out.lower,
+                     out.upper, out.point);
         return out;
     }
 

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 #include "bvh/frame.hpp"
 #include "runtime/buffer.hpp"
@@ -72,12 +71,13 @@ struct alignas(64) Node {
     std::uint8_t used_lanes;  ///< one bit for each child
     std::uint8_t leaf_count;
     NodeKind kind;
-    bool has_small_children;     ///< too small for floats
-    Place place;                 ///< `no_place` for the root
-    std::uint32_t first_packet;  ///< the packets under a node are consecutive
+    std::uint8_t has_small_children;  ///< too small for floats
+    Place place;                      ///< `no_place` for the root
+    std::uint32_t first_packet;       ///< the packets under a node are consecutive
     std::uint32_t end_packet;
-    std::uint32_t precise;  ///< where its precise bounds are, if it has them
-    float crowding;         ///< the children's surface area over the node's own
+    std::uint32_t precise;   ///< where its precise bounds are, if it has them
+    float crowding;          ///< the children's surface area over the node's own
+    std::uint32_t spare[2];  ///< 0, so that a saved index has no undefined bytes
 
     // Triangles are also bounded by a disc, whose axis runs through the centre of their box. Seen
     // from afar, a slanted patch is off its box by its size, but off its disc only by its bulge.
@@ -166,9 +166,9 @@ struct Bvh {
     Buffer<CornerLanes> corners;  ///< `corner_count(shape)` for each packet
     Buffer<Id> ids;               ///< by slot
     Buffer<Place> packet_places;
-    std::vector<PreciseBoxes> precise_boxes;
-    std::vector<OrientedBoxes> oriented_boxes;  ///< as many, if the shape has them
-    bool is_plain = true;                       ///< whether all nodes are
+    Buffer<PreciseBoxes> precise_boxes;
+    Buffer<OrientedBoxes> oriented_boxes;  ///< as many, if the shape has them
+    bool is_plain = true;                  ///< whether all nodes are
     /// The product of the crowding of the nodes above a packet, on average. The cost of a query
     /// grows with it, whatever the scale of the part that is searched.
     double crowding = 1;
@@ -179,8 +179,7 @@ struct Bvh {
     }
     [[nodiscard]] std::size_t bytes() const {
         return nodes.bytes() + corners.bytes() + ids.bytes() + packet_places.bytes() +
-               precise_boxes.capacity() * sizeof(PreciseBoxes) +
-               oriented_boxes.capacity() * sizeof(OrientedBoxes);
+               precise_boxes.bytes() + oriented_boxes.bytes();
     }
 
     struct Packets {

@@ -3,6 +3,7 @@
 // An empty BVH visits nothing.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "bvh/match.hpp"
@@ -48,6 +49,17 @@ struct ClosestQuery {
     Id skipped;
 };
 
+/// A search for all points of a cloud within a radius that few are expected in.
+struct Gathering {
+    static constexpr std::size_t capacity = 256;
+    enum class Order { by_distance, by_id };
+
+    Point point;
+    double radius;
+    Order order = Order::by_distance;
+    Id lowest_id = 0;
+};
+
 /// How a search goes on after a primitive. Copies of it that have higher ids may be passed over.
 enum class Next { stop, go_on, skip_copies };
 
@@ -68,6 +80,8 @@ struct PairSearch {
     bool skips_copies = false;   ///< of a primitive, with higher ids; it may still visit some
     Place first_part = no_place;
     Place second_part = no_place;
+    /// Asked about two subtrees whose gap is too near the limit for floats to tell.
+    std::optional<FunctionRef<bool(Child first, Child second, double limit)>> are_beyond{};
 };
 
 struct Kernels {
@@ -92,6 +106,13 @@ struct Kernels {
     /// many queries, of which each is near the one before.
     void (*closest_to_each)(const Bvh& bvh, std::span<const ClosestQuery> queries, Match* found);
 
+    /// The least distance from each point to the triangles, or NaN where it gives up. It is for
+    /// many queries whose limits are only just above their answers.
+    void (*distance_to_each)(const Bvh& bvh, std::span<const ClosestQuery> queries,
+                             double* distances);
+    /// Lists them in order, and returns how many there are; or more than the capacity, if it gives
+    /// up.
+    std::size_t (*gather_points)(const Bvh& bvh, const Gathering& gathering, Match* found);
     /// Projects each query's point on the triangle found for it, or on any if none was.
     void (*project_each)(const Bvh& bvh, std::span<const ClosestQuery> queries, const Match* found,
                          Projection<double>* projections);
@@ -103,17 +124,16 @@ struct Kernels {
 
     /// Visits, roughly front to back, each triangle that each ray may hit. Rays may take turns.
     void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
+    /// The same for one ray, and for all triangles that it passes within `thickness`.
+    void (*visit_along_one)(const Bvh& bvh, const Ray& ray, double thickness, RayVisitor visit);
 
     /// Visits, once, each pair whose boxes overlap; or, for the exact test, at least each pair that
     /// is within the limit at that time, the nearer ones tending to come first.
     void (*visit_pairs)(const PairSearch& search, PairVisitor visit);
 
     /// The total solid angle at `p`. Subtrees farther than `remoteness` times their radius
-    /// contribute through their moments, of which there is one for each node. `weights` are by
-    /// slot, or null if all are 1.
-    double (*solid_angle)(const Bvh& bvh, const Moments* moments, const std::int8_t* weights,
-                          const Point& p, float remoteness);
-
+    /// contribute through their moments, of which there is one for each node.
+    double (*mesh_angle)(const Bvh& bvh, const Moments* moments, const Point& p, float remoteness);
     /// The solid angle that the edges span with the point at infinity behind the ray's origin. That
     /// counts as moved just as in `crossing`. `scale` brings their lengths to about 1 or less.
     double (*boundary_angle)(std::span<const EdgeLanes> edges, const AxisRay& ray, double scale);

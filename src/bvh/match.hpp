@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
+#include <span>
 
 #include "bvh/bvh.hpp"
 
@@ -23,6 +25,15 @@ struct Match {
     [[nodiscard]] bool is_found() const { return slot != no_slot; }
     bool operator<(const Match& other) const {
         return value < other.value || (value == other.value && id < other.id);
+    }
+};
+
+/// The primitives that one query ignores.
+struct Skipped {
+    std::span<const Id> ids;
+
+    [[nodiscard]] bool has(Id id) const {
+        return std::find(ids.begin(), ids.end(), id) != ids.end();
     }
 };
 

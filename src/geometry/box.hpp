@@ -107,6 +107,26 @@ struct AxisRay {
     }
 };
 
+inline Point centre_of(const Box3& box) {
+    return 0.5 * (box.low + box.high);
+}
+
+/// The length of its longest side.
+inline double size_of(const Box3& box) {
+    return max_norm(box.high - box.low);
+}
+
+inline Box3 grown(const Box3& box, const Point& room) {
+    return {box.low - room, box.high + room};
+}
+inline Box3 grown(const Box3& box, double room) {
+    return grown(box, {room, room, room});
+}
+
+inline bool encloses(const Box3& outer, const Box3& inner) {
+    return Box3{outer.low, inner.low}.is_ordered() && Box3{inner.high, outer.high}.is_ordered();
+}
+
 /// The largest absolute coordinate.
 inline double magnitude(const Box3& box) {
     return max(max_norm(box.low), max_norm(box.high));

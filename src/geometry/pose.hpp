@@ -4,13 +4,15 @@
 
 namespace gts_bbox {
 
-/// A rotation, to float precision, and then a shift.
+/// A matrix that is not singular, and then a shift. Most are rotations.
 struct Pose {
-    /// How far the products of the rotation's columns may be from 0 and 1.
+    /// How far the products of a rotation's rows may be from 0 and 1.
     static constexpr double tolerance = 1e-5;
 
     std::array<Point, 3> rows;
     Point shift;
+
+    static constexpr Pose identity() { return {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {}}; }
 
     template <class T>
     [[nodiscard]] Vec3<T> turn(const Vec3<T>& v) const {
@@ -22,6 +24,9 @@ struct Pose {
     template <class T>
     [[nodiscard]] Vec3<T> move(const Vec3<T>& p) const {
         return turn(p) + vec_cast<T>(shift);
+    }
+    [[nodiscard]] Triangle move(const Triangle& t) const {
+        return {move(t[0]), move(t[1]), move(t[2])};
     }
 
     /// By the transpose: dot(v, turn(p)) is dot(turn_back(v), p).
@@ -37,13 +42,55 @@ struct Pose {
         return Pose{{abs(rows[0]), abs(rows[1]), abs(rows[2])}, {}}.turn(half_size);
     }
 
+    /// A box around all moved points of `box`, as they are rounded.
+    [[nodiscard]] Box3 move(const Box3& box) const {
+        const double room =
+            0x1p-49 * (3 * largest_entry() * magnitude(box) + max_norm(shift)) + 0x1p-1000;
+        return grown(Box3{move(centre_of(box)), move(centre_of(box))},
+                     turn_half_size(0.5 * (box.high - box.low)) + Point{room, room, room});
+    }
+
+    /// This after `first`, to rounding.
+    [[nodiscard]] Pose after(const Pose& first) const {
+        return {{first.turn_back(rows[0]), first.turn_back(rows[1]), first.turn_back(rows[2])},
+                move(first.shift)};
+    }
+
+    [[nodiscard]] double largest_entry() const {
+        return max_norm(Point{max_norm(rows[0]), max_norm(rows[1]), max_norm(rows[2])});
+    }
+
+    /// The matrix over its largest entry, whose products neither overflow nor vanish.
+    [[nodiscard]] Pose normalised() const {
+        const double size = largest_entry();
+        const auto over_size = [&](const Point& row) {
+            return Point{row[0] / size, row[1] / size, row[2] / size};
+        };
+        return {{over_size(rows[0]), over_size(rows[1]), over_size(rows[2])}, {}};
+    }
+
+    /// It turns normals as this turns vectors, apart from their lengths.
+    [[nodiscard]] Pose cofactors() const {
+        return {{cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1])}, {}};
+    }
+
     [[nodiscard]] double determinant() const { return dot(rows[0], cross(rows[1], rows[2])); }
 
-    /// By the true inverse, which the transpose only approaches.
-    [[nodiscard]] Point move_back(const Point& p) const {
-        const Pose cofactors{
-            {cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1])}, {}};
-        return (1 / determinant()) * cofactors.turn_back(p - shift);
+    /// Whether it keeps lengths, to within `allowance`. It may mirror.
+    [[nodiscard]] bool is_rigid(double allowance = tolerance) const {
+        const auto& [x, y, z] = rows;
+        return max(max_norm(Point{norm2(x) - 1, norm2(y) - 1, norm2(z) - 1}),
+                   max_norm(Point{dot(x, y), dot(y, z), dot(z, x)})) <= allowance;
+    }
+
+    /// No vector grows by more. The bound is tight for a rotation that is scaled evenly.
+    [[nodiscard]] double stretch() const {
+        const double size = largest_entry();
+        if (size == 0) return 0;
+        const Pose unit = normalised();
+        double most = 0;
+        for (const Point& row : unit.rows) most = max(most, dot(abs(unit.turn(row)), {1, 1, 1}));
+        return size * sqrt(most) * (1 + 0x1p-48);
     }
 };
 

@@ -43,10 +43,11 @@ Point barycentric_of(const Ray& ray, const Triangle& triangle, const RayHit& hit
 int facing_when_nudged(const Ray& ray, const Triangle& triangle, const RayHit& hit);
 
 /// A cheap test, for SIMD lanes, that is true only where `hit_triangle` finds nothing. The weights
-/// are those of Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997).
+/// are those of Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997). With
+/// a `thickness`, it is true only if the line stays that far from the triangle.
 template <class T>
 auto surely_misses(const Vec3<T>& origin, const Vec3<T>& direction, const Vec3<T>& a,
-                   const Vec3<T>& b, const Vec3<T>& c) {
+                   const Vec3<T>& b, const Vec3<T>& c, double thickness) {
     const Vec3<T> ab = b - a;
     const Vec3<T> ac = c - a;
     const Vec3<T> from_a = origin - a;
@@ -56,7 +57,8 @@ auto surely_misses(const Vec3<T>& origin, const Vec3<T>& direction, const Vec3<T
     const T w = dot(ab, across) - u - v;
     const T size = max(max_norm(ab), max_norm(ac));
     const T error =
-        max_norm(direction) * size * (max_norm(from_a) + size) * T(0x1p-45) + T(underflow_error);
+        max_norm(direction) * size * ((max_norm(from_a) + size) * T(0x1p-45) + T(8 * thickness)) +
+        T(underflow_error);
     return min(T(0) - min(min(u, v), w), max(max(u, v), w)) > error;
 }
 

@@ -76,10 +76,11 @@ RealRows::RealRows(const GtsBBArray& array, std::size_t width, const char* name)
     stride = checked_stride(array, width * (is_float ? sizeof(float) : sizeof(double)), name);
 }
 
-IdRows::IdRows(const GtsBBArray& array, const char* name)
+IdRows::IdRows(const GtsBBArray& array, const char* name, std::size_t width)
     : data_(static_cast<const std::byte*>(array.data)),
       size_(integer_size(array, name)),
-      stride_(checked_stride(array, size_, name)) {}
+      stride_(checked_stride(array, width * size_, name)),
+      is_signed_(array.type == GTS_BB_INT32) {}
 
 PointRows point_rows(const GtsBBArray* array, const char* name) {
     return coordinate_rows(required(array, name), false, name);
@@ -99,13 +100,15 @@ Buffer<std::uint32_t> read_indices(const GtsBBArray& array, std::size_t width,
     return read(array, width, vertex_count, name);
 }
 
-void check_size(const void* given, std::uint32_t size, std::size_t smallest, std::size_t known,
-                const char* name) {
+void check_size(std::uint32_t size, std::size_t least, const char* name) {
     constexpr std::size_t largest_plausible_size = 4096;
-    if (size < smallest || size > largest_plausible_size) {
+    if (size < least || size > largest_plausible_size) {
         fail(GTS_BB_ERROR_ARGUMENT, "%s has size %u; set that to the size of its struct", name,
              size);
     }
+}
+
+void check_rest_is_zero(const void* given, std::size_t known, std::size_t size, const char* name) {
     const auto* bytes = static_cast<const unsigned char*>(given);
     if (size > known && std::any_of(bytes + known, bytes + size, std::identity())) {
         fail(GTS_BB_ERROR_ARGUMENT, "%s sets a field that version %s does not have", name,
@@ -124,6 +127,12 @@ void check_not_negative(double value, const char* name) {
     if (!std::isgreaterequal(value, 0.0)) {
         fail(GTS_BB_ERROR_ARGUMENT, "%s is %g, but must be 0 or more", name, value);
     }
+}
+
+void check_rounding_allows(double tolerance, double finest) {
+    if (tolerance < finest)
+        fail(GTS_BB_ERROR_LIMIT, "tolerance is %g, but rounding allows these meshes only %g",
+             tolerance, finest);
 }
 
 void check_positive(double value, const char* name) {

@@ -22,22 +22,27 @@ struct RealRows {
     bool is_float;
 };
 
-/// Rows of one integer. Those that cannot be an id, such as -1, read as `no_id`.
+/// Rows of `width` integers.
 class IdRows {
 public:
-    IdRows(const GtsBBArray& array, const char* name);
+    IdRows(const GtsBBArray& array, const char* name, std::size_t width = 1);
 
-    [[nodiscard]] Id at(std::size_t row) const {
+    [[nodiscard]] std::int64_t at(std::size_t row, std::size_t column = 0) const {
         const std::byte* bytes = data_ + row * stride_;
-        return std::min<std::uint64_t>(size_ == 4 ? read_unaligned<std::uint32_t>(bytes)
-                                                  : read_unaligned<std::uint64_t>(bytes),
-                                       no_id);
+        if (size_ == 8) return read_unaligned<std::int64_t>(bytes, column);
+        return is_signed_ ? std::int64_t{read_unaligned<std::int32_t>(bytes, column)}
+                          : read_unaligned<std::uint32_t>(bytes, column);
+    }
+    /// A number that cannot be an id, such as -1, reads as `no_id`.
+    [[nodiscard]] Id id_at(std::size_t row) const {
+        return std::min<std::uint64_t>(at(row), no_id);
     }
 
 private:
     const std::byte* data_;
     std::size_t size_;
     std::size_t stride_;
+    bool is_signed_;
 };
 
 /// Rows of one point, or of a box's two. Their values are not checked.
@@ -53,14 +58,42 @@ PointRows box_rows(const GtsBBArray* array, const char* name);
 Buffer<std::uint32_t> read_indices(const GtsBBArray& array, std::size_t width,
                                    std::size_t vertex_count, const char* name);
 
-/// For a struct that starts with its size. A later release's may be larger, if the rest is 0.
-void check_size(const void* given, std::uint32_t size, std::size_t smallest, std::size_t known,
-                const char* name);
-
+/// The size that each struct had in its first release, which is the least that is accepted.
 template <class Struct>
-void check_size(const Struct* given, const char* name) {
-    if (given->size != sizeof(Struct))
-        check_size(given, given->size, sizeof(Struct), sizeof(Struct), name);
+inline constexpr std::size_t first_size = 0;
+template <>
+inline constexpr std::size_t first_size<GtsBBOptions> = offsetof(GtsBBOptions, limits);
+template <>
+inline constexpr std::size_t first_size<GtsBBPoses> = offsetof(GtsBBPoses, matrices) +
+                                                      sizeof(GtsBBArray);
+template <>
+inline constexpr std::size_t first_size<GtsBBGrid> = offsetof(GtsBBGrid, first) +
+                                                     sizeof(GtsBBGrid::first);
+template <>
+inline constexpr std::size_t first_size<GtsBBReport> = offsetof(GtsBBReport, is_exact) +
+                                                       sizeof(std::int32_t);
+
+void check_size(std::uint32_t size, std::size_t least, const char* name);
+void check_rest_is_zero(const void* given, std::size_t known, std::size_t size, const char* name);
+
+/// A struct that starts with its size, as this release has it. The fields that an earlier one lacks
+/// are 0. A later one's may be larger, if the rest is 0.
+template <class Struct>
+Struct read_sized(const Struct& given, const char* name) {
+    if (given.size == sizeof given) return given;
+    check_size(given.size, first_size<Struct>, name);
+    check_rest_is_zero(&given, sizeof given, given.size, name);
+    Struct own{};
+    std::memcpy(&own, &given, std::min<std::size_t>(given.size, sizeof own));
+    return own;
+}
+
+/// Fills as much of an output as both know, and keeps its size.
+template <class Struct>
+void write_sized(Struct& out, Struct own, const char* name) {
+    check_size(out.size, first_size<Struct>, name);
+    own.size = out.size;
+    std::memcpy(&out, &own, std::min<std::size_t>(own.size, sizeof own));
 }
 
 void check_primitive_count(std::size_t count, const char* name);
@@ -68,5 +101,6 @@ void check_primitive_count(std::size_t count, const char* name);
 /// Infinity passes.
 void check_not_negative(double value, const char* name);
 void check_positive(double value, const char* name);
+void check_rounding_allows(double tolerance, double finest);
 
 }  // namespace gts_bbox

@@ -62,4 +62,20 @@ void for_each_run(const PointRows& points, const Execution& execution, const Han
     sort_and_handle();
 }
 
+/// Writes `answer(p)` for each usable row, and `fallback` for the others.
+template <class T, class Answer>
+void answer_each(const PointRows& rows, const Call& call, T* output,
+                 std::type_identity_t<T> fallback, Answer answer) {
+    for_each_run(rows, call.execution(), [&](auto run) {
+        // All answers come first: a write to a scattered row misses the cache, and would hold up
+        // the next search.
+        std::array<T, rows_per_run> answers;
+        for (std::size_t i = 0; i < run.size(); ++i) {
+            __builtin_prefetch(run[i].later_row);
+            answers[i] = is_in_range(run[i].point) ? answer(run[i].point) : fallback;
+        }
+        for (std::size_t i = 0; i < run.size(); ++i) write_row(output, run[i].row, answers[i]);
+    });
+}
+
 }  // namespace gts_bbox

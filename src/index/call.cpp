@@ -7,18 +7,6 @@
 namespace gts_bbox {
 namespace {
 
-/// Release 1.0 ended before `limits`.
-constexpr std::size_t smallest_size = offsetof(GtsBBOptions, limits);
-
-/// The fields that an earlier release lacks are 0.
-GtsBBOptions in_this_release(const GtsBBOptions& given) {
-    if (given.size == sizeof given) return given;
-    check_size(&given, given.size, smallest_size, sizeof given, "options");
-    GtsBBOptions options{};
-    std::memcpy(&options, &given, std::min<std::size_t>(given.size, sizeof given));
-    return options;
-}
-
 const GtsBBArray& one_for_each_row(const GtsBBArray& array, std::size_t rows, const char* name) {
     if (array.count != rows) {
         fail(GTS_BB_ERROR_ARGUMENT, "%s has %zu rows, but the query has %zu", name, array.count,
@@ -30,7 +18,7 @@ const GtsBBArray& one_for_each_row(const GtsBBArray& array, std::size_t rows, co
 }  // namespace
 
 void Call::adopt(const GtsBBOptions& given, unsigned honoured, std::size_t rows) {
-    options_ = in_this_release(given);
+    options_ = read_sized(given, "options");
     const auto is_used = [&](bool is_set, unsigned field, const char* name) {
         if (is_set && (honoured & field) == 0) {
             fail(GTS_BB_ERROR_ARGUMENT, "options sets %s, which has no meaning here", name);
@@ -41,7 +29,10 @@ void Call::adopt(const GtsBBOptions& given, unsigned honoured, std::size_t rows)
         limits_.emplace(one_for_each_row(*options_.limits, rows, "limits"), 1, "limits");
     }
     if (is_used(options_.skip != nullptr, option::skip, "skip")) {
-        skip_.emplace(one_for_each_row(*options_.skip, rows, "skip"), "skip");
+        skips_per_row_ = rows == 0 ? 0 : options_.skip->count / rows;
+        const bool is_whole = skips_per_row_ > 0 && options_.skip->count % rows == 0;
+        skip_.emplace(is_whole ? *options_.skip : one_for_each_row(*options_.skip, rows, "skip"),
+                      "skip");
     }
     if (is_used(options_.cull != GTS_BB_CULL_NONE, option::cull, "cull") &&
         options_.cull != GTS_BB_CULL_BACK && options_.cull != GTS_BB_CULL_FRONT) {

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <optional>
 
-#include "bvh/solid/signed_distance.hpp"
 #include "index/arguments.hpp"
 #include "runtime/parallel.hpp"
+#include "runtime/small_vector.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -51,11 +51,24 @@ public:
         return distance;
     }
 
-    [[nodiscard]] SignRule sign_rule() const {
-        return options_.sign == GTS_BB_SIGN_NORMAL ? SignRule::normal : SignRule::solid;
-    }
+    [[nodiscard]] std::size_t skips_per_row() const { return skips_per_row_; }
 
-    [[nodiscard]] Id skipped(std::size_t row) const { return skip_ ? skip_->at(row) : no_id; }
+    /// The ids that some rows ignore, one row after another.
+    class Skips {
+    public:
+        Skips(const Call& call, std::size_t first_row, std::size_t rows = 1) {
+            ids_.resize(rows * call.skips_per_row_);
+            for (std::size_t i = 0; i < ids_.size(); ++i)
+                ids_[i] = call.skip_->id_at(first_row * call.skips_per_row_ + i);
+        }
+        operator Skipped() const { return {ids_}; }
+        [[nodiscard]] const Id* ids() const { return ids_.begin(); }
+
+    private:
+        SmallVector<Id, 256> ids_;
+    };
+    /// For a call that skips one at most.
+    [[nodiscard]] Id skipped(std::size_t row) const { return skip_ ? skip_->id_at(row) : no_id; }
 
 private:
     /// Passes progress on to the caller's function, but not so often that a slow one would matter.
@@ -81,6 +94,7 @@ private:
     Execution execution_;
     std::optional<RealRows> limits_;
     std::optional<IdRows> skip_;
+    std::size_t skips_per_row_ = 0;
     std::optional<Relay> relay_;
 };
 

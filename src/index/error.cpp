@@ -11,10 +11,10 @@ namespace {
 /// Holds its text in place, so that reporting an error allocates nothing.
 struct Failure {
     GtsBBStatus status;
-    std::array<char, 200> cause;
+    std::array<char, 440> cause;
 };
 
-thread_local std::array<char, 256> last_error;
+thread_local std::array<char, 512> last_error;
 
 GtsBBStatus report(const char* name, GtsBBStatus status, const char* cause) {
     std::snprintf(last_error.data(), last_error.size(), "%s: %s", name, cause);
@@ -30,6 +30,11 @@ void fail(GtsBBStatus status, const char* format, ...) {
     std::vsnprintf(failure.cause.data(), failure.cause.size(), format, arguments);
     va_end(arguments);
     throw Failure(failure);
+}
+
+int& last_system_error() {
+    thread_local int number = 0;
+    return number;
 }
 
 GtsBBStatus guarded(const char* name, FunctionRef<void()> body) {

@@ -10,6 +10,9 @@ namespace gts_bbox {
 /// Ends the current call with that status and a printf-style message.
 [[noreturn, gnu::format(printf, 2, 3)]] void fail(GtsBBStatus status, const char* format, ...);
 
+/// The errno of this thread's latest GTS_BB_ERROR_FILE.
+int& last_system_error();
+
 /// Thrown when the progress function asks for it.
 struct Cancelled {};
 

@@ -13,22 +13,42 @@ using namespace gts_bbox;
 namespace {
 
 /// Makes the triangles use the first vertex of each cluster, which they then also follow in a
-/// refit.
-void weld(Input& input, double tolerance, const Execution& execution) {
+/// refit. Returns the indices that they had.
+Buffer<std::uint32_t> weld(Input& input, double tolerance, const Execution& execution) {
     check_primitive_count(input.rows.count, "vertices to weld");
     Buffer<Point> points(input.rows.count);
     for (std::size_t row = 0; row < points.size(); ++row) points[row] = input.rows.points[row];
     Buffer<Vertex> firsts = first_near_points(
         points, [&](std::size_t) { return tolerance; }, execution);
+    auto given = Buffer<std::uint32_t>::copy_of(input.indices);
     for (std::uint32_t& index : input.indices) index = firsts[index];
-    if (input.indices.size() == 0) input.indices = std::move(firsts);
+    if (input.indices.empty() && input.count > 0) input.indices = std::move(firsts);
+    return given;
+}
+
+Rule checked_rule(std::int32_t rule) {
+    switch (rule) {
+        case GTS_BB_RULE_AUTO:
+            return Rule::automatic;
+        case GTS_BB_RULE_NONZERO:
+            return Rule::nonzero;
+        case GTS_BB_RULE_PARITY:
+            return Rule::parity;
+        case GTS_BB_RULE_FILLED:
+            return Rule::filled;
+        default:
+            fail(GTS_BB_ERROR_ARGUMENT, "rule is %d, which is not a GtsBBRule that can be chosen",
+                 rule);
+    }
 }
 
 GtsBBStatus create(const char* name, Shape shape, const GtsBBArray* coordinates,
-                   const GtsBBArray* elements, const GtsBBOptions* options, GtsBBIndex** index) {
+                   const GtsBBArray* elements, const GtsBBOptions* options, GtsBBIndex** index,
+                   std::int32_t rule = GTS_BB_RULE_AUTO) {
     return guarded(name, [&] {
         GtsBBIndex*& result = cleared_output(index, "index");
-        result = GtsBBIndex::make(shape, coordinates, elements, options).release();
+        result =
+            GtsBBIndex::make(shape, coordinates, elements, options, checked_rule(rule)).release();
     });
 }
 
@@ -36,7 +56,7 @@ GtsBBStatus create(const char* name, Shape shape, const GtsBBArray* coordinates,
 
 std::unique_ptr<GtsBBIndex> GtsBBIndex::make(Shape shape, const GtsBBArray* coordinates,
                                              const GtsBBArray* elements,
-                                             const GtsBBOptions* options) {
+                                             const GtsBBOptions* options, Rule rule) {
     const Call call(
         options, option::build_progress | (shape == Shape::triangle ? option::weld : option::none),
         1);
@@ -46,31 +66,33 @@ std::unique_ptr<GtsBBIndex> GtsBBIndex::make(Shape shape, const GtsBBArray* coor
         elements != nullptr ? *elements : required(coordinates, rows_name(shape));
     const Team team(call.execution().threads_for(rows.count / primitives_per_thread));
     Input input(shape, coordinates, elements);
-    if (call.options().weld > 0) weld(input, call.options().weld, call.execution());
-    auto index = std::make_unique<GtsBBIndex>(shape, input, call.execution());
+    Recipe recipe{rule, call.options().weld, elements != nullptr, {}};
+    if (recipe.weld > 0) recipe.unwelded_indices = weld(input, recipe.weld, call.execution());
+    RefittableBvh tree({shape, input.count, input.rows.points, input.indices.begin()},
+                       input.rows.count, input.bounds, call.execution());
+    auto index =
+        std::make_unique<GtsBBIndex>(std::make_shared<Model>(std::move(tree), std::move(recipe)));
     call.execution().report(1, 1);
     return index;
 }
 
-GtsBBIndex::GtsBBIndex(Shape shape, const Input& input, const Execution& execution)
-    : tree_({shape, input.count, input.rows.points, input.indices.begin()}, input.rows.count,
-            input.bounds, execution),
-      row_count_(input.rows.count) {}
-
 void GtsBBIndex::refit(const GtsBBArray* coordinates, const GtsBBOptions* options) {
     const Call call(options, option::build_progress, 1);
     call.execution().report(0, 1);
-    const PointRows rows = rows_of(bvh().shape, coordinates);
-    if (rows.count != row_count_) {
+    const Shape shape = bvh().shape;
+    const PointRows rows = rows_of(shape, coordinates);
+    if (rows.count != model_->tree().row_count()) {
         fail(GTS_BB_ERROR_ARGUMENT, "there are %zu %s, but the index was built from %zu",
-             rows.count, rows_name(bvh().shape), row_count_);
+             rows.count, rows_name(shape), model_->tree().row_count());
     }
-    tree_.move_to(rows.points, checked_bounds(bvh().shape, rows), call.execution());
-    if (const Solid* solid = solid_.peek()) earlier_skin_ = solid->skin();
-    solid_.reset();
+    const Box3 bounds = checked_bounds(shape, rows);
+    if (model_.use_count() > 1)
+        fail(GTS_BB_ERROR_ARGUMENT, "a scene uses this index; remove its parts first");
+    const Change change(is_changing_);
+    model_->move_to(rows.points, bounds, call.execution());
     // The index has moved and is right, so the call can no longer fail. The next refit tries again.
     try {
-        if (tree_.restore_speed(rows.points, call.execution())) earlier_skin_.reset();
+        model_->restore_speed(rows.points, call.execution());
         call.execution().report(1, 1);
     } catch (const std::bad_alloc&) {
         return;
@@ -79,29 +101,9 @@ void GtsBBIndex::refit(const GtsBBArray* coordinates, const GtsBBOptions* option
     }
 }
 
-const Bvh& GtsBBIndex::triangles(const char* name) const {
-    if (bvh().shape != Shape::triangle) {
-        fail(GTS_BB_ERROR_KIND, "this query needs triangles, but %s holds %s", name,
-             plural(bvh().shape));
-    }
-    return bvh();
-}
-
-const Solid& GtsBBIndex::solid() const {
-    return solid_.get([&] {
-        const Bvh& mesh = triangles();
-        const bool can_reuse = earlier_skin_ != nullptr && earlier_skin_->still_fits(mesh);
-        return std::make_unique<Solid>(mesh,
-                                       can_reuse ? earlier_skin_ : std::make_shared<Skin>(mesh));
-    });
-}
-
-std::size_t GtsBBIndex::bytes() const {
-    const Solid* solid = solid_.peek();
-    const bool has_spare_skin =
-        earlier_skin_ != nullptr && (solid == nullptr || solid->skin() != earlier_skin_);
-    return sizeof *this + tree_.bytes() + (solid == nullptr ? 0 : solid->bytes()) +
-           (has_spare_skin ? earlier_skin_->bytes() : 0);
+void GtsBBIndex::reject_kind(const char* name) const {
+    fail(GTS_BB_ERROR_KIND, "this query needs triangles, but %s holds %s", name,
+         plural(bvh().shape));
 }
 
 const char* gts_bb_version(void) {
@@ -111,6 +113,12 @@ const char* gts_bb_version(void) {
 GtsBBStatus gts_bb_index_new_triangles(const GtsBBArray* vertices, const GtsBBArray* triangles,
                                        const GtsBBOptions* options, GtsBBIndex** index) {
     return create(__func__, Shape::triangle, vertices, triangles, options, index);
+}
+
+GtsBBStatus gts_bb_index_new_triangles_with_rule(const GtsBBArray* vertices,
+                                                 const GtsBBArray* triangles, int32_t rule,
+                                                 const GtsBBOptions* options, GtsBBIndex** index) {
+    return create(__func__, Shape::triangle, vertices, triangles, options, index, rule);
 }
 
 GtsBBStatus gts_bb_index_new_segments(const GtsBBArray* vertices, const GtsBBArray* segments,
@@ -138,7 +146,7 @@ GtsBBStatus gts_bb_index_refit(GtsBBIndex* index, const GtsBBArray* coordinates,
 }
 
 size_t gts_bb_index_count(const GtsBBIndex* index) {
-    return index == nullptr ? 0 : index->bvh().size;
+    return index == nullptr ? 0 : index->count();
 }
 
 size_t gts_bb_index_bytes(const GtsBBIndex* index) {
@@ -150,5 +158,39 @@ GtsBBStatus gts_bb_index_bounds(const GtsBBIndex* index, double* bounds) {
         const Bvh& bvh = required(index, "index").bvh();
         write_row(bounds, 0, bvh.size == 0 ? no_point : bvh.bounds.low);
         write_row(bounds, 1, bvh.size == 0 ? no_point : bvh.bounds.high);
+    });
+}
+
+GtsBBStatus gts_bb_index_describe(const GtsBBIndex* index, int32_t* kind, size_t* rows) {
+    return guarded(__func__, [&] {
+        static_assert(static_cast<int>(Shape::segment) == GTS_BB_SEGMENTS &&
+                      static_cast<int>(Shape::box) == GTS_BB_BOXES);
+        const Model& model = required(index, "index").model();
+        write_row(kind, 0, static_cast<std::int32_t>(model.bvh().shape));
+        write_row(rows, 0, model.tree().row_count());
+    });
+}
+
+GtsBBStatus gts_bb_index_vertices(const GtsBBIndex* index, double* vertices) {
+    return guarded(__func__, [&] {
+        const Model& model = required(index, "index").model();
+        if (vertices != nullptr) model.tree().copy_coordinates(vertices);
+    });
+}
+
+GtsBBStatus gts_bb_index_faces(const GtsBBIndex* index, int64_t* faces) {
+    return guarded(__func__, [&] {
+        const Model& model = required(index, "index").model();
+        const Bvh& bvh = model.bvh();
+        if (bvh.shape == Shape::point || bvh.shape == Shape::box)
+            fail(GTS_BB_ERROR_KIND, "index holds %s, which have no faces", plural(bvh.shape));
+        if (faces == nullptr) return;
+        if (!model.recipe().has_indices)
+            return std::iota(faces, faces + bvh.size * corner_count(bvh.shape), 0);
+        if (model.recipe().weld > 0) {
+            std::ranges::copy(model.recipe().unwelded_indices, faces);
+        } else {
+            std::ranges::copy(model.tree().indices(), faces);
+        }
     });
 }

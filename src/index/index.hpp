@@ -1,37 +1,104 @@
-// The object behind the index API's handle.
+// The objects behind the API's handles.
 #pragma once
 
-#include "bvh/build/refittable.hpp"
-#include "bvh/solid/solid.hpp"
+#include <atomic>
+
+#include "index/call.hpp"
+#include "index/error.hpp"
 #include "index/input.hpp"
+#include "scene/scene.hpp"
+
+namespace gts_bbox {
+
+/// Marks an object as half changed while it lives. A child that is forked meanwhile sees the mark
+/// for good, and so gets errors in place of wrong answers.
+class Change {
+public:
+    explicit Change(std::atomic<bool>& is_changing) : is_changing_(is_changing) {
+        is_changing = true;
+    }
+    Change(const Change&) = delete;
+    Change& operator=(const Change&) = delete;
+    ~Change() { is_changing_ = false; }
+
+    static void require_none(const std::atomic<bool>& is_changing, const char* what) {
+        if (is_changing.load(std::memory_order_relaxed))
+            fail(GTS_BB_ERROR_ARGUMENT,
+                 "the %s is being changed, or was when this process was forked", what);
+    }
+
+private:
+    std::atomic<bool>& is_changing_;
+};
+
+}  // namespace gts_bbox
 
 struct GtsBBIndex {
 public:
     /// Fails the call if the input is bad. `elements` is null if the corners are consecutive.
     static std::unique_ptr<GtsBBIndex> make(gts_bbox::Shape shape, const GtsBBArray* coordinates,
-                                            const GtsBBArray* elements,
-                                            const GtsBBOptions* options);
+                                            const GtsBBArray* elements, const GtsBBOptions* options,
+                                            gts_bbox::Rule rule = gts_bbox::Rule::automatic);
 
-    GtsBBIndex(gts_bbox::Shape shape, const gts_bbox::Input& input,
-               const gts_bbox::Execution& execution);
+    explicit GtsBBIndex(std::shared_ptr<gts_bbox::Model> model)
+        : model_(std::move(model)), count_(model_->bvh().size) {}
 
     /// Changes nothing if it fails.
     void refit(const GtsBBArray* coordinates, const GtsBBOptions* options);
 
-    [[nodiscard]] const gts_bbox::Bvh& bvh() const { return tree_.bvh(); }
+    [[nodiscard]] const gts_bbox::Model& model() const {
+        gts_bbox::Change::require_none(is_changing_, "index");
+        return *model_;
+    }
+    /// For a scene to keep.
+    [[nodiscard]] std::shared_ptr<const gts_bbox::Model> shared_model() const {
+        return {model_, &model()};
+    }
+    /// The model, for a query that needs triangles. `name` is the argument to blame otherwise.
+    [[nodiscard]] const gts_bbox::Model& mesh(const char* name = "index") const {
+        if (bvh().shape != gts_bbox::Shape::triangle) reject_kind(name);
+        return *model_;
+    }
 
-    /// The BVH, for a query that needs triangles. `name` is the argument to blame otherwise.
-    [[nodiscard]] const gts_bbox::Bvh& triangles(const char* name = "index") const;
+    [[nodiscard]] const gts_bbox::Bvh& bvh() const { return model().bvh(); }
+    [[nodiscard]] const gts_bbox::Bvh& triangles() const { return mesh().bvh(); }
+    [[nodiscard]] const gts_bbox::Solid& solid() const { return mesh().solid(); }
+    /// Null unless the call takes its signs from normals.
+    [[nodiscard]] const gts_bbox::NormalSign* normals_for(const gts_bbox::Call& call) const {
+        return call.options().sign == GTS_BB_SIGN_NORMAL ? &mesh().normal_sign() : nullptr;
+    }
 
-    /// Made on first use, so that builds and refits do not pay for it.
-    [[nodiscard]] const gts_bbox::Solid& solid() const;
-
-    [[nodiscard]] std::size_t bytes() const;
+    [[nodiscard]] std::size_t count() const { return count_; }
+    [[nodiscard]] std::size_t bytes() const {
+        return is_changing_ ? 0 : sizeof *this + model_->bytes();
+    }
 
 private:
-    gts_bbox::RefittableBvh tree_;
-    std::size_t row_count_;
+    [[noreturn]] void reject_kind(const char* name) const;
 
-    gts_bbox::Once<gts_bbox::Solid> solid_;
-    std::shared_ptr<const gts_bbox::Skin> earlier_skin_;  ///< from before the last refit
+    std::shared_ptr<gts_bbox::Model> model_;
+    std::size_t count_;
+    std::atomic<bool> is_changing_ = false;
+};
+
+struct GtsBBScene {
+public:
+    [[nodiscard]] const gts_bbox::Scene& parts() const {
+        gts_bbox::Change::require_none(is_changing_, "scene");
+        return scene_;
+    }
+
+    template <class Edit>
+    void edit(Edit edit) {
+        gts_bbox::Change::require_none(is_changing_, "scene");
+        const gts_bbox::Change change(is_changing_);
+        edit(scene_);
+    }
+
+    [[nodiscard]] std::size_t count() const { return is_changing_ ? 0 : scene_.size(); }
+    [[nodiscard]] std::size_t bytes() const { return is_changing_ ? 0 : scene_.bytes(); }
+
+private:
+    gts_bbox::Scene scene_;
+    std::atomic<bool> is_changing_ = false;
 };

@@ -1,5 +1,4 @@
 // The index API's report on what a mesh is like, and on what its inside is taken to be.
-#include "geometry/intersect.hpp"
 #include "index/call.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"
@@ -8,27 +7,62 @@ using namespace gts_bbox;
 
 namespace {
 
-void state_rule(const Solid& solid, GtsBBReport& report) {
-    const WindingField& field = solid.repaired();
-    report.is_exact = 0;
-    if (field.is_by_parity()) {
-        report.rule = GTS_BB_RULE_PARITY;
-        report.reason =
-            "the mesh is closed but cannot be oriented, so inside is behind an odd number of faces";
-    } else if (!field.is_watertight()) {
-        report.rule = GTS_BB_RULE_WINDING;
-        report.reason = "the mesh has holes, so inside is where its winding number is beyond 1/2";
-    } else if (solid.nesting().has_guessed) {
-        report.rule = GTS_BB_RULE_NESTING;
-        report.reason =
-            "a shell lies within another, and as flips leave their orientation unclear, it counts "
-            "as a cavity";
-    } else {
-        report.rule = GTS_BB_RULE_CLOSED;
-        report.reason =
-            "the mesh is closed, so inside is the union of its shells, less its cavities";
-        report.is_exact = 1;
+struct Verdict {
+    GtsBBRule rule;
+    const char* reason;
+};
+
+Verdict automatic_verdict(Assumption assumption) {
+    switch (assumption) {
+        case Assumption::none:
+            return {GTS_BB_RULE_CLOSED,
+                    "the mesh is closed, so inside is the union of its shells, less its cavities"};
+        case Assumption::fins:
+            return {GTS_BB_RULE_CLOSED,
+                    "bent sheets stand on the closed shells, and are assumed to enclose nothing"};
+        case Assumption::junctions:
+            return {GTS_BB_RULE_CLOSED,
+                    "the faces do not balance where three or more meet, so it was assumed which of "
+                    "the spaces between them are solid"};
+        case Assumption::unclear_nesting:
+            return {GTS_BB_RULE_NESTING,
+                    "a shell lies within another, and one has flipped or double-sided faces, so it "
+                    "is assumed to face as most of them do, or else to be a cavity"};
+        case Assumption::overlapping_opposites:
+            return {GTS_BB_RULE_NESTING,
+                    "an inward and an outward shell cross, so one is assumed to be a cavity if the "
+                    "others cover it, and else to be solid"};
+        case Assumption::crowded_cavity:
+            return {GTS_BB_RULE_NESTING,
+                    "a cavity reaches into more than one shell, and is assumed to empty them all"};
+        case Assumption::one_sided:
+            return {GTS_BB_RULE_PARITY,
+                    "the mesh is closed but cannot be oriented, so inside is behind an odd number "
+                    "of faces"};
+        case Assumption::holes:
+            break;
     }
+    return {GTS_BB_RULE_WINDING,
+            "the mesh has holes, so inside is where its winding number is beyond 1/2"};
+}
+
+Verdict verdict_on(Rule rule, Assumption assumption) {
+    const bool is_exact = assumption == Assumption::none;
+    if (rule == Rule::nonzero) {
+        return {GTS_BB_RULE_NONZERO, is_exact
+                                         ? "inside is where the faces as given wind around a point"
+                                         : "the faces as given leave edges open, so inside is "
+                                           "where their winding number is beyond 1/2"};
+    }
+    if (rule == Rule::parity) {
+        return {GTS_BB_RULE_PARITY, is_exact ? "inside is behind an odd number of faces"
+                                             : "the mesh has holes, so inside is where its winding "
+                                               "number is nearest to an odd one"};
+    }
+    const Verdict verdict = automatic_verdict(assumption);
+    if (rule == Rule::automatic) return verdict;
+    return {GTS_BB_RULE_FILLED,
+            is_exact ? "inside is all that any shell encloses" : verdict.reason};
 }
 
 }  // namespace
@@ -36,28 +70,18 @@ void state_rule(const Solid& solid, GtsBBReport& report) {
 GtsBBStatus gts_bb_index_inspect(const GtsBBIndex* index, const GtsBBOptions* options,
                                  GtsBBReport* report) {
     return guarded(__func__, [&] {
-        const Bvh& bvh = required(index, "index").triangles();
+        const Model& model = required(index, "index").mesh();
         GtsBBReport& out = required(report, "report");
-        check_size(report, "report");
+        check_size(out.size, first_size<GtsBBReport>, "report");
         const Call call(options, option::none, 1);
-        const Solid& solid = index->solid();
-        const Skin& skin = *solid.skin();
-        const Orientation& orientation = skin.orientation();
-        out.shells = orientation.shells.size();
-        out.cavities = solid.nesting().cavities;
-        out.boundary_edges = orientation.boundary.size();
-        out.cracked_edges = skin.cracked_edges;
-        out.non_manifold_edges = orientation.non_manifold_edges;
-        out.doubled_faces = orientation.doubled_faces;
-        out.flipped_faces = out.degenerate_faces = 0;
-        for (Slot slot = 0; slot < bvh.ids.size(); ++slot) {
-            spend_in_turn(slot);
-            if (bvh.is_padding(slot)) continue;
-            out.flipped_faces +=
-                solid.repaired().mesh().weight(slot) < 0 && !orientation.has_copies[slot] ? 1 : 0;
-            out.degenerate_faces += is_degenerate(bvh.triangle(slot)) ? 1 : 0;
-        }
-        state_rule(solid, out);
+        const Findings& found = model.solid().data().findings;
+        const auto [rule, reason] = verdict_on(model.recipe().rule, found.assumption);
+        write_sized(
+            out,
+            {0, rule, found.shells, found.cavities, found.boundary_edges, found.cracked_edges,
+             found.non_manifold_edges, found.flipped_faces, found.doubled_faces,
+             found.degenerate_faces, reason, found.assumption == Assumption::none ? 1 : 0},
+            "report");
         call.execution().report(1, 1);
     });
 }

@@ -1,5 +1,6 @@
 #include "index/list.hpp"
 
+#include <cstdlib>
 #include <numeric>
 
 #include "index/batch.hpp"
@@ -36,10 +37,26 @@ struct OwningList : GtsBBList {
 
 }  // namespace
 
+GtsBBList* make_list_by_position(std::size_t count, ListColumns columns, const Execution& execution,
+                                 FunctionRef<Point(std::size_t)> position, FindRow find_row) {
+    const SpatialOrder order(count, position, execution);
+    return make_list(
+        count, columns, execution, [&](std::size_t turn) { return order[turn]; },
+        [&](std::size_t turn, std::vector<ListEntry>& found) { find_row(order[turn], found); });
+}
+
+GtsBBList* make_list(std::span<const std::array<std::int64_t, 2>> pairs) {
+    auto list = std::make_unique<OwningList>(pairs.size());
+    list->allocate(2 * pairs.size(), ListColumns::ids);
+    for (std::size_t row = 0; row < pairs.size(); ++row) {
+        std::ranges::copy(pairs[row], &list->id_storage[2 * row]);
+        list->starts[row + 1] = list->starts[row] + 2;
+    }
+    return list.release();
+}
+
 GtsBBList* make_list(std::size_t count, ListColumns columns, const Execution& execution,
-                     std::optional<FunctionRef<Point(std::size_t)>> position, FindRow find) {
-    const SpatialOrder order =
-        position ? SpatialOrder(count, *position, execution) : SpatialOrder();
+                     FunctionRef<std::size_t(std::size_t)> row_in, FindRow find_in_turn) {
     auto list = std::make_unique<OwningList>(count);
     std::int64_t* const starts = list->starts;
     std::vector<std::vector<ListEntry>> runs((count + rows_per_run - 1) / rows_per_run);
@@ -47,8 +64,8 @@ GtsBBList* make_list(std::size_t count, ListColumns columns, const Execution& ex
         std::vector<ListEntry> run;
         for (std::size_t turn = begin; turn < end; ++turn) {
             const auto before = std::ssize(run);
-            find(order[turn], run);
-            starts[order[turn] + 1] = std::ssize(run) - before;
+            find_in_turn(turn, run);
+            starts[row_in(turn) + 1] = std::ssize(run) - before;
         }
         runs[begin / rows_per_run] = std::move(run);
     });
@@ -60,7 +77,7 @@ GtsBBList* make_list(std::size_t count, ListColumns columns, const Execution& ex
             const std::vector<ListEntry> run = std::move(runs[begin / rows_per_run]);
             auto entry = run.begin();
             for (std::size_t turn = begin; turn < end; ++turn) {
-                const std::size_t row = order[turn];
+                const std::size_t row = row_in(turn);
                 for (std::int64_t place = starts[row]; place < starts[row + 1]; ++place, ++entry) {
                     spend_in_turn(place);
                     list->id_storage[place] = entry->id;

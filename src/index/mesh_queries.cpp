@@ -1,6 +1,6 @@
 // The index API's comparisons of one mesh with another.
-#include "bvh/query/distance_stats.hpp"
-#include "bvh/query/hausdorff.hpp"
+#include "contact/distance_stats.hpp"
+#include "contact/hausdorff.hpp"
 #include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"
@@ -41,10 +41,7 @@ GtsBBStatus gts_bb_index_hausdorff(const GtsBBIndex* index, const GtsBBIndex* ot
             out = {not_a_number, not_a_number, {not_a_number, not_a_number, not_a_number}, -1, -1};
             return;
         }
-        if (const double finest = finest_hausdorff_tolerance(from, to); tolerance < finest) {
-            fail(GTS_BB_ERROR_LIMIT, "tolerance is %g, but rounding allows these meshes only %g",
-                 tolerance, finest);
-        }
+        check_rounding_allows(tolerance, finest_hausdorff_tolerance(from, to));
         const auto [lower, upper, witness, id, other_id] =
             hausdorff(from, to, tolerance, call.execution());
         out = {lower, upper, {witness[0], witness[1], witness[2]}, id, other_id};

@@ -4,25 +4,17 @@
 #include "index/error.hpp"
 #include "index/index.hpp"
 #include "index/list.hpp"
-#include "runtime/small_vector.hpp"
+#include "index/outputs.hpp"
 
 using namespace gts_bbox;
 
 namespace {
 
-struct ClosestOutputs {
-    double* distances;
-    std::int64_t* ids;
-    double* points;
-    double* barycentric;
-};
-
 /// Nothing if the row is unusable.
-std::optional<NearSearch> search_for(const PointQuery& query, const Call& call, double limit,
-                                     Slot hint) {
+std::optional<NearSearch> search_for(const PointQuery& query, const Call& call, double limit) {
     limit = call.distance_limit(query.row, limit);
     if (!is_in_range(query.point) || std::isnan(limit)) return {};
-    return NearSearch{query.point, limit, hint};
+    return NearSearch{query.point, limit};
 }
 
 /// `finish(p, match)` gives the distance to report for a usable row.
@@ -35,12 +27,15 @@ void find_closest(const Bvh& bvh, const PointRows& rows, double max_distance, co
     for_each_run(rows, call.execution(), [&](auto run) {
         std::array<ClosestQuery, rows_per_run> queries;
         for (std::size_t i = 0; i < run.size(); ++i) {
-            const NearSearch search =
-                search_for(run[i], call, max_distance, no_slot).value_or(unusable);
+            const NearSearch search = search_for(run[i], call, max_distance).value_or(unusable);
             queries[i] = {search.point, search.limit, call.skipped(run[i].row)};
         }
         std::array<Match, rows_per_run> matches;
-        closest_to_each(bvh, {queries.data(), run.size()}, matches.data());
+        if (call.skips_per_row() <= 1)
+            closest_to_each(bvh, {queries.data(), run.size()}, matches.data());
+        for (std::size_t i = 0; call.skips_per_row() > 1 && i < run.size(); ++i)
+            matches[i] =
+                closest(bvh, {queries[i].point, queries[i].limit}, Call::Skips(call, run[i].row));
         for (std::size_t i = 0; i < run.size(); ++i) {
             Match& match = matches[i];
             match.value = queries[i].limit < 0 ? not_a_number : finish(run[i].point, match);
@@ -58,49 +53,36 @@ void find_closest(const Bvh& bvh, const PointRows& rows, double max_distance, co
     });
 }
 
-/// Writes `answer(p)` for each usable row, and `fallback` for the others.
-template <class T, class Answer>
-void answer_each(const PointRows& rows, const Call& call, T* output,
-                 std::type_identity_t<T> fallback, Answer answer) {
-    for_each_run(rows, call.execution(), [&](auto run) {
-        // All answers come first: a write to a scattered row misses the cache, and would hold up
-        // the next search.
-        std::array<T, rows_per_run> answers;
-        for (std::size_t i = 0; i < run.size(); ++i) {
-            __builtin_prefetch(run[i].later_row);
-            answers[i] = is_in_range(run[i].point) ? answer(run[i].point) : fallback;
-        }
-        for (std::size_t i = 0; i < run.size(); ++i) write_row(output, run[i].row, answers[i]);
-    });
-}
-
 }  // namespace
 
 GtsBBStatus gts_bb_index_closest(const GtsBBIndex* index, const GtsBBArray* points,
                                  double max_distance, const GtsBBOptions* options,
-                                 double* distances, int64_t* ids, double* closest,
+                                 double* distances, int64_t* ids, double* points_found,
                                  double* barycentric) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").bvh();
         const PointRows rows = point_rows(points, "points");
         const Call call(options, option::limits | option::skip, rows.count);
-        find_closest(bvh, rows, max_distance, call, {distances, ids, closest, barycentric},
+        find_closest(bvh, rows, max_distance, call, {distances, ids, points_found, barycentric},
                      [](const Point&, const Match& match) { return match.value; });
     });
 }
 
 GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArray* points,
                                          double max_distance, const GtsBBOptions* options,
-                                         double* distances, int64_t* ids, double* closest,
+                                         double* distances, int64_t* ids, double* points_found,
                                          double* barycentric) {
     return guarded(__func__, [&] {
         const Bvh& bvh = required(index, "index").triangles();
         const PointRows rows = point_rows(points, "points");
         const Call call(options, option::limits | option::sign, rows.count);
-        const Solid& solid = index->solid();
-        find_closest(bvh, rows, max_distance, call, {distances, ids, closest, barycentric},
+        const NormalSign* normals = index->normals_for(call);
+        const Solid& solid = normals != nullptr ? normals->solid() : index->solid();
+        find_closest(bvh, rows, max_distance, call, {distances, ids, points_found, barycentric},
                      [&](const Point& p, const Match& match) {
-                         return with_sign(match.value, side_of(solid, call.sign_rule(), p, match));
+                         return with_sign(match.value, normals != nullptr
+                                                           ? normals->side_of(p, match)
+                                                           : solid.side_of(p));
                      });
     });
 }
@@ -119,22 +101,23 @@ GtsBBStatus gts_bb_index_nearest(const GtsBBIndex* index, const GtsBBArray* poin
         }
         const Call call(options, option::limits | option::skip, rows.count);
         for_each_run(rows, call.execution(), [&](auto run) {
-            SmallVector<Match, 128> found;
-            found.resize(std::min(k, bvh.size));
-            Slot hint = no_slot;
+            NearestSearch nearest(bvh, k);
             for (const PointQuery& query : run) {
-                const auto search = search_for(query, call, max_distance, hint);
-                if (search && !found.empty()) {
-                    k_nearest(bvh, *search, call.skipped(query.row), found);
-                    // A longer list that starts from a neighbour's answer fills with wrong entries.
-                    if (k < 4) hint = found[0].slot;
+                // The rows are scattered, and the search gives their memory time to arrive.
+                for (std::size_t i = 0; i < std::min<std::size_t>(k, 64); i += 8) {
+                    if (distances != nullptr) __builtin_prefetch(distances + query.row * k + i, 1);
+                    if (ids != nullptr) __builtin_prefetch(ids + query.row * k + i, 1);
                 }
+                const auto search = search_for(query, call, max_distance);
+                const std::span found =
+                    search ? nearest.find(query.point, search->limit, Call::Skips(call, query.row))
+                           : std::span<const Match>();
                 for (std::size_t i = 0; i < k; ++i) {
                     spend_in_turn(i);
                     write_match(distances, ids, query.row * k + i,
-                                !search            ? invalid_row
-                                : i < found.size() ? found[i]
-                                                   : Match::none());
+                                i < found.size() ? found[i]
+                                : search         ? Match::none()
+                                                 : invalid_row);
                 }
             }
         });
@@ -150,19 +133,19 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
         check_not_negative(radius, "radius");
         const Call call(options, option::limits | option::skip, rows.count);
         const auto position = [&](std::size_t row) { return rows.points[row]; };
-        result = make_list(rows.count, ListColumns::ids_and_values, call.execution(), position,
-                           [&](std::size_t row, std::vector<ListEntry>& found) {
-                               if (const auto search = search_for({row, position(row), nullptr},
-                                                                  call, radius, no_slot)) {
-                                   all_within(bvh, *search, call.skipped(row), found);
-                               }
-                           });
+        result = make_list_by_position(
+            rows.count, ListColumns::ids_and_values, call.execution(), position,
+            [&](std::size_t row, std::vector<ListEntry>& found) {
+                if (const auto search = search_for({row, position(row), nullptr}, call, radius)) {
+                    all_within(bvh, *search, Call::Skips(call, row), found);
+                }
+            });
     });
 }
 
 GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed) {
     return guarded(__func__, [&] {
-        write_row(closed, 0, required(index, "index").solid().skin()->is_closed);
+        write_row(closed, 0, required(index, "index").solid().data().findings.is_closed != 0);
     });
 }
 
@@ -184,8 +167,7 @@ GtsBBStatus gts_bb_index_winding_number(const GtsBBIndex* index, const GtsBBArra
         const GtsBBIndex& mesh = required(index, "index");
         const PointRows rows = point_rows(points, "points");
         const Call call(options, option::none, rows.count);
-        const Solid& solid = mesh.solid();
-        answer_each(rows, call, winding, not_a_number,
-                    [&](const Point& p) { return solid.given().at(p); });
+        const WindingNumber& field = mesh.mesh().winding_number();
+        answer_each(rows, call, winding, not_a_number, [&](const Point& p) { return field.at(p); });
     });
 }

@@ -5,34 +5,42 @@
 namespace gts_bbox {
 namespace {
 
-[[noreturn]] void reject(std::size_t row, const char* cause) {
-    fail(GTS_BB_ERROR_GEOMETRY, "poses[%zu] is not rigid: it %s", row, cause);
-}
+constexpr std::size_t poses_per_run = 4;
 
-bool is_rotation(const Pose& pose) {
-    const auto& [x, y, z] = pose.rows;
-    return max_norm(Point{norm2(x) - 1, norm2(y) - 1, norm2(z) - 1}) <= Pose::tolerance &&
-           max_norm(Point{dot(x, y), dot(y, z), dot(z, x)}) <= Pose::tolerance;
+/// `read(row)` fails the call for a bad row.
+void for_each_checked(std::size_t count, const Call& call, FunctionRef<void(std::size_t)> read,
+                      FunctionRef<void(std::size_t)> answer) {
+    // Ahead of the threads, so that the first bad row is the one named.
+    for (std::size_t row = 0; count > poses_per_run && row < count; ++row) {
+        spend_in_turn(row);
+        read(row);
+    }
+    parallel_for(count, poses_per_run, call.execution(), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t row = begin; row < end; ++row) answer(row);
+    });
 }
 
 }  // namespace
 
-PoseRows::PoseRows(const GtsBBPoses* poses, const Bvh& moved) {
+PoseRows::PoseRows(const GtsBBPoses* poses, const Bvh& moved, const char* name)
+    : moved_(moved), name_(name) {
     if (poses == nullptr) return;
-    check_size(poses, "poses");
-    if (poses->rows != 3 && poses->rows != 4) {
-        fail(GTS_BB_ERROR_ARGUMENT, "poses has matrices of %u rows, not 3 or 4", poses->rows);
-    }
-    if (moved.shape == Shape::box) {
+    const GtsBBPoses own = read_sized(*poses, name);
+    if (own.rows != 3 && own.rows != 4)
+        fail(GTS_BB_ERROR_ARGUMENT, "%s has matrices of %u rows, not 3 or 4", name, own.rows);
+    if (moved.shape == Shape::box)
         fail(GTS_BB_ERROR_KIND,
              "other holds boxes, which a pose cannot turn; let it move the index instead");
-    }
-    matrices_.emplace(poses->matrices, std::size_t{4} * poses->rows, "poses");
-    count_ = poses->matrices.count;
-    has_last_row_ = poses->rows == 4;
+    matrices_.emplace(own.matrices, std::size_t{4} * own.rows, name);
+    count_ = own.matrices.count;
+    has_last_row_ = own.rows == 4;
 }
 
-const Pose* PoseRows::read(std::size_t row, Pose& storage) const {
+void PoseRows::reject(std::size_t row, const char* cause) const {
+    fail(GTS_BB_ERROR_GEOMETRY, "%s[%zu] %s", name_, row, cause);
+}
+
+const Pose* PoseRows::read(std::size_t row, Pose& storage, const Bvh& moved) const {
     if (!matrices_) return nullptr;
     std::array<double, 16> m{};
     m[15] = 1;
@@ -44,15 +52,76 @@ const Pose* PoseRows::read(std::size_t row, Pose& storage) const {
     if (!are_in_range) reject(row, "has a number that is not finite, or is beyond 1e100");
     storage = {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}},
                {m[3], m[7], m[11]}};
-    if (max_norm(Point{m[12], m[13], m[14]}) > Pose::tolerance) {
-        reject(row, max_norm(storage.shift) <= Pose::tolerance
-                        ? "seems transposed, with the shift in its last row"
-                        : "has a last row that is not 0 0 0 1");
-    }
-    if (!is_rotation(storage) || abs(m[15] - 1) > Pose::tolerance)
-        reject(row, "is scaled or sheared");
-    if (storage.determinant() < 0) reject(row, "is mirrored");
+    const bool has_shift_below = max_norm(Point{m[12], m[13], m[14]}) > Pose::tolerance;
+    if (has_shift_below && max_norm(storage.shift) <= Pose::tolerance)
+        reject(row, "seems transposed, with the shift in its last row");
+    if (has_shift_below || abs(m[15] - 1) > Pose::tolerance)
+        reject(row, "has a last row that is not 0 0 0 1");
+    if (storage.is_rigid()) return &storage;
+    if (orientation({}, storage.rows[0], storage.rows[1], storage.rows[2]) == 0)
+        reject(row, "is singular");
+    if (Posed(moved, &storage).magnitude() > 3 * max_coordinate)
+        reject(row, "moves the vertices beyond 1e100");
     return &storage;
+}
+
+const Pose* PoseRows::read_only_one(Pose& storage) const {
+    if (count_ != 1) fail(GTS_BB_ERROR_ARGUMENT, "pose has %zu matrices, not one", count_);
+    return read(0, storage);
+}
+
+void PoseRows::for_each(const Call& call,
+                        FunctionRef<void(std::size_t, const Pose*)> answer) const {
+    Pose storage;
+    for_each_checked(
+        count_, call, [&](std::size_t row) { read(row, storage); },
+        [&](std::size_t row) {
+            Pose own;
+            answer(row, read(row, own));
+        });
+}
+
+MotionRows::MotionRows(const GtsBBPoses* starts, const GtsBBPoses* ends, const Bvh& moved,
+                       double margin, double tolerance, const GtsBBOptions* options)
+    : moved_(moved),
+      starts_(&required(starts, "starts"), moved, "starts"),
+      ends_(&required(ends, "ends"), moved, "ends"),
+      search_{margin, tolerance},
+      call_(options, option::limits, starts_.count()) {
+    if (starts_.count() != ends_.count())
+        fail(GTS_BB_ERROR_ARGUMENT, "there are %zu starts, but %zu ends", starts_.count(),
+             ends_.count());
+    check_not_negative(margin, "margin");
+    check_positive(tolerance, "tolerance");
+}
+
+Motion MotionRows::read(std::size_t row) const {
+    Pose start;
+    Pose end;
+    const std::optional<Motion> motion =
+        Motion::between(*starts_.read(row, start), *ends_.read(row, end));
+    if (!motion)
+        fail(GTS_BB_ERROR_GEOMETRY,
+             "starts[%zu] and ends[%zu] differ in scale, shear or mirroring, and not just by a "
+             "turn and a shift",
+             row, row);
+    return *motion;
+}
+
+void MotionRows::for_each(FunctionRef<void(std::size_t, const Motion&, SweepSearch)> answer) const {
+    for_each_checked(
+        starts_.count(), call_, [&](std::size_t row) { std::ignore = read(row); },
+        [&](std::size_t row) {
+            const double margin = call_.distance_limit(row, search_.margin);
+            answer(row, read(row),
+                   {std::isnan(margin) ? margin : min(margin, 16 * max_coordinate),
+                    min(search_.tolerance, 16 * max_coordinate)});
+        });
+}
+
+void MotionRows::check_tolerance(const Posed& fixed, const Motion& motion) const {
+    check_rounding_allows(search_.tolerance,
+                          finest_sweep_tolerance(fixed.magnitude(), moved_, motion));
 }
 
 }  // namespace gts_bbox

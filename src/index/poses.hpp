@@ -2,26 +2,59 @@
 
 #include <optional>
 
-#include "geometry/pose.hpp"
-#include "index/arguments.hpp"
+#include "contact/sweep.hpp"
+#include "index/call.hpp"
 
 namespace gts_bbox {
 
-/// The caller's poses for the primitives of `moved`. Null stands for one row that moves nothing.
+/// The caller's poses. Null stands for one row that moves nothing.
 class PoseRows {
 public:
-    PoseRows(const GtsBBPoses* poses, const Bvh& moved);
+    /// For the primitives of `moved`, or of whatever each row is read for.
+    PoseRows(const GtsBBPoses* poses, const Bvh& moved, const char* name = "poses");
 
     [[nodiscard]] std::size_t count() const { return count_; }
 
     /// Puts the row's pose in `storage` and returns that; or null, if nothing moves. Fails the call
-    /// unless the matrix is rigid.
-    const Pose* read(std::size_t row, Pose& storage) const;
+    /// if the matrix is bad.
+    const Pose* read(std::size_t row, Pose& storage) const { return read(row, storage, moved_); }
+    const Pose* read(std::size_t row, Pose& storage, const Bvh& moved) const;
+    /// Fails the call unless there is one row.
+    const Pose* read_only_one(Pose& storage) const;
+
+    /// Calls `answer(row, pose)` for each row, from several threads.
+    void for_each(const Call& call, FunctionRef<void(std::size_t, const Pose*)> answer) const;
 
 private:
+    [[noreturn]] void reject(std::size_t row, const char* cause) const;
+
+    const Bvh& moved_;
+    const char* name_;
     std::optional<RealRows> matrices_;
     std::size_t count_ = 1;
     bool has_last_row_ = false;
+};
+
+/// The arguments of a sweep.
+class MotionRows {
+public:
+    MotionRows(const GtsBBPoses* starts, const GtsBBPoses* ends, const Bvh& moved, double margin,
+               double tolerance, const GtsBBOptions* options);
+
+    /// Calls `answer(row, motion, search)` for each row, from several threads. The margin of an
+    /// unusable one is NaN.
+    void for_each(FunctionRef<void(std::size_t, const Motion&, SweepSearch)> answer) const;
+    /// Fails the call unless rounding leaves room for the tolerance.
+    void check_tolerance(const Posed& fixed, const Motion& motion) const;
+
+private:
+    [[nodiscard]] Motion read(std::size_t row) const;
+
+    const Bvh& moved_;
+    PoseRows starts_;
+    PoseRows ends_;
+    SweepSearch search_;
+    Call call_;
 };
 
 }  // namespace gts_bbox

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <Python.h>
-#include <gts-bbox/index.h>
+#include <gts-bbox/scene.h>
 
 #include <cstdint>
 #include <memory>
-#include <shared_mutex>
 #include <string_view>
+
+#include "gate.hpp"
+#include "index/index.hpp"
 
 namespace gts_bbox::python {
 
@@ -37,18 +39,11 @@ inline Reference share(PyObject* object) {
     return Reference(object);
 }
 
-/// What a Python `Index` holds, in a capsule.
+/// What a Python `Index` or `Scene` holds, in a capsule.
+template <class Object>
 struct Held {
-    Held() = default;
-    Held(const Held&) = delete;
-    Held& operator=(const Held&) = delete;
-    ~Held() { gts_bb_index_free(index); }
-
-    GtsBBIndex* index = nullptr;
-    /// What it was last built or refitted from. It changes with the index, before any signal
-    /// handler runs.
-    Reference coordinates;
-    std::shared_mutex use;
+    std::unique_ptr<Object> object;
+    Gate gate;
 
     static Held& in(PyObject* capsule) {
         return *checked(static_cast<Held*>(PyCapsule_GetPointer(capsule, nullptr)));
@@ -87,6 +82,13 @@ template <class T>
 struct Argument<T*> : View {
     explicit Argument(PyObject* object) : View(object, PyBUF_CONTIG) {}
     operator T*() const { return static_cast<T*>(buffer.buf); }
+};
+
+/// Bytes that end in 0, or a few doubles.
+template <class T>
+struct Argument<const T*> : View {
+    explicit Argument(PyObject* object) : View(object, PyBUF_CONTIG_RO) {}
+    operator const T*() const { return static_cast<const T*>(buffer.buf); }
 };
 
 /// Rows along the last axis. The array has two axes, or is contiguous.
@@ -200,15 +202,27 @@ struct Argument<const GtsBBOptions*> {
     GtsBBOptions options = GTS_BB_OPTIONS_INIT;
 };
 
-template <>
-struct Argument<const GtsBBIndex*> {
-    explicit Argument(PyObject* capsule) : held(Held::in(capsule)) {}
-    operator const GtsBBIndex*() const { return held.index; }
+/// A function that takes it as const shares it with other threads.
+template <class Object>
+struct HeldArgument {
+    explicit HeldArgument(PyObject* capsule)
+        : held(Held<std::remove_const_t<Object>>::in(capsule)) {}
+    operator Object*() const { return held.object.get(); }
+    Gate::Pass enter() const { return {held.gate, !std::is_const_v<Object>}; }
 
-    /// It waits for a refit.
-    std::shared_lock<std::shared_mutex> lock() { return std::shared_lock(held.use); }
+    Held<std::remove_const_t<Object>>& held;
+};
 
-    Held& held;
+template <class Object>
+requires std::is_same_v<Object, GtsBBIndex> || std::is_same_v<Object, GtsBBScene>
+struct Argument<Object*> : HeldArgument<Object> {
+    using HeldArgument<Object>::HeldArgument;
+};
+
+template <class Object>
+requires std::is_same_v<Object, GtsBBIndex> || std::is_same_v<Object, GtsBBScene>
+struct Argument<const Object*> : HeldArgument<const Object> {
+    using HeldArgument<const Object>::HeldArgument;
 };
 
 }  // namespace gts_bbox::python

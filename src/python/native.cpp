@@ -3,9 +3,9 @@
 
 // Python.h must come first.
 #include <cstring>
-#include <mutex>
-#include <system_error>
 #include <tuple>
+
+#include "state.hpp"
 
 namespace gts_bbox::python {
 namespace {
@@ -23,31 +23,48 @@ public:
     }
     void watch(const auto&) {}
 
-    /// No destructor takes the GIL back, because that ends a daemon thread while Python exits.
     template <class Work>
     GtsBBStatus run(Work work) {
         state_ = PyEval_SaveThread();
         try {
             const GtsBBStatus status = work();
-            PyEval_RestoreThread(state_);
+            take_gil();
             return status;
-        } catch (const std::system_error&) {
-            PyEval_RestoreThread(state_);
-            PyErr_SetString(PyExc_RuntimeError, "cannot query an index from within its own refit");
+        } catch (const Busy& busy) {
+            take_gil();
+            PyErr_SetString(PyExc_RuntimeError, busy.message);
             throw Raised{};
         }
     }
 
+    /// Set while the progress function of a change runs.
+    std::atomic<bool>* is_calling_back = nullptr;
+
 private:
+    /// While Python exits, it ends a daemon thread here by unwinding it. The destructors above
+    /// would then call Python without the GIL, so the thread stops instead, as in Python 3.14.
+    void take_gil() {
+        struct Stop {
+            bool is_needed = true;
+            ~Stop() {
+                while (is_needed) std::this_thread::sleep_for(std::chrono::hours(1));
+            }
+        } stop;
+        PyEval_RestoreThread(state_);
+        stop.is_needed = false;
+    }
+
     int come_back(std::size_t done, std::size_t total) {
         // A quick call reports just twice, and should not wait for the GIL.
         if (++reports_ % 3 != 0) return 0;
-        PyEval_RestoreThread(state_);
+        take_gil();
+        if (is_calling_back != nullptr) *is_calling_back = true;
         if (PyErr_CheckSignals() == 0 && progress_ != Py_None && total > 0) {
             const Reference ignored(PyObject_CallFunction(
                 progress_, "d", static_cast<double>(done) / static_cast<double>(total)));
         }
         const bool has_raised = PyErr_Occurred() != nullptr;
+        if (is_calling_back != nullptr) *is_calling_back = false;
         state_ = PyEval_SaveThread();
         return has_raised ? 1 : 0;
     }
@@ -60,19 +77,35 @@ private:
 void raise_unless_ok(GtsBBStatus status) {
     if (PyErr_Occurred() != nullptr) throw Raised{};
     if (status == GTS_BB_OK) return;
+    const char* cause = std::strchr(gts_bb_last_error(), ' ') + 1;  // past the C function's name
+    const Reference message(checked(
+        PyUnicode_DecodeUTF8(cause, static_cast<Py_ssize_t>(std::strlen(cause)), "replace")));
+    if (status == GTS_BB_ERROR_FILE) {
+        const Reference arguments(checked(Py_BuildValue("iO", last_system_error(), message.get())));
+        PyErr_SetObject(PyExc_OSError, arguments.get());
+        throw Raised{};
+    }
     PyObject* type = status == GTS_BB_ERROR_KIND     ? PyExc_TypeError
                      : status == GTS_BB_ERROR_MEMORY ? PyExc_MemoryError
                                                      : PyExc_ValueError;
-    PyErr_SetString(type, std::strchr(gts_bb_last_error(), ' ') + 1);  // past the C function's name
+    PyErr_SetObject(type, message.get());
     throw Raised{};
 }
 
-template <class T>
-auto lock_for(Argument<T>& argument) {
-    if constexpr (requires { argument.lock(); }) {
-        return argument.lock();
+/// Runs `work` once it has passed the gates of all arguments that have one.
+template <class Work>
+GtsBBStatus past_gates(Excursion&, Work work) {
+    return work();
+}
+
+template <class Work, class First, class... Rest>
+GtsBBStatus past_gates(Excursion& excursion, Work work, First& first, Rest&... rest) {
+    if constexpr (requires { first.enter(); }) {
+        const Gate::Pass pass = first.enter();
+        if (pass.is_calling_back() != nullptr) excursion.is_calling_back = pass.is_calling_back();
+        return past_gates(excursion, work, rest...);
     } else {
-        return false;
+        return past_gates(excursion, work, rest...);
     }
 }
 
@@ -91,8 +124,9 @@ PyObject* call(GtsBBStatus (*function)(Parameters...), Given given) {
         Excursion excursion;
         (excursion.watch(std::get<I>(arguments)), ...);
         raise_unless_ok(excursion.run([&] {
-            [[maybe_unused]] const std::tuple locks{lock_for(std::get<I>(arguments))...};
-            return function(std::get<I>(arguments)...);
+            return past_gates(
+                excursion, [&] { return function(std::get<I>(arguments)...); },
+                std::get<I>(arguments)...);
         }));
         if constexpr (auto& last = std::get<sizeof...(I) - 1>(arguments);
                       requires { last.result(); }) {
@@ -108,30 +142,9 @@ PyObject* call(PyObject* (*function)(Given), Given given) {
     return function(given);
 }
 
-PyObject* refit(Given given) {
-    Held& held = Held::in(given[0]);
-    const ArrayArgument coordinates(given[1]);
-    Argument<const GtsBBOptions*> options(given[2]);
-    const std::unique_lock lock(held.use, std::try_to_lock);
-    if (!lock)
-        return PyErr_Format(PyExc_RuntimeError, "cannot refit an index while it is being queried");
-    Excursion excursion;
-    excursion.watch(options);
-    const GtsBBStatus status =
-        excursion.run([&] { return gts_bb_index_refit(held.index, coordinates, options); });
-    if (status == GTS_BB_OK) held.coordinates = share(given[1]);
-    raise_unless_ok(status);
+PyObject* after_fork(Given) {
+    Gate::forget_all_passes();
     Py_RETURN_NONE;
-}
-
-PyObject* coordinates(Given given) {
-    return share(Held::in(given[0]).coordinates.get()).release();
-}
-
-GtsBBStatus sizes(const GtsBBIndex* index, std::uint64_t* count_and_bytes) {
-    count_and_bytes[0] = gts_bb_index_count(index);
-    count_and_bytes[1] = gts_bb_index_bytes(index);
-    return GTS_BB_OK;
 }
 
 template <auto function>
@@ -154,35 +167,64 @@ PyMethodDef method(const char* name) {
 
 PyMODINIT_FUNC PyInit__native() {
     using namespace gts_bbox::python;
-#define GTS_BBOX_METHOD(name) method<gts_bb_index_##name>(#name)
-    static std::array methods{GTS_BBOX_METHOD(new_triangles),
-                              GTS_BBOX_METHOD(new_segments),
-                              GTS_BBOX_METHOD(new_points),
-                              GTS_BBOX_METHOD(new_boxes),
-                              GTS_BBOX_METHOD(bounds),
-                              GTS_BBOX_METHOD(is_closed),
-                              GTS_BBOX_METHOD(inspect),
-                              GTS_BBOX_METHOD(closest),
-                              GTS_BBOX_METHOD(nearest),
-                              GTS_BBOX_METHOD(within),
-                              GTS_BBOX_METHOD(contains),
-                              GTS_BBOX_METHOD(signed_distance),
-                              GTS_BBOX_METHOD(winding_number),
-                              GTS_BBOX_METHOD(contains_grid),
-                              GTS_BBOX_METHOD(signed_distance_grid),
-                              GTS_BBOX_METHOD(first_hit),
-                              GTS_BBOX_METHOD(any_hit),
-                              GTS_BBOX_METHOD(all_hits),
-                              GTS_BBOX_METHOD(overlap),
-                              GTS_BBOX_METHOD(pairs),
-                              GTS_BBOX_METHOD(self_pairs),
-                              GTS_BBOX_METHOD(collides),
-                              GTS_BBOX_METHOD(clearance),
-                              GTS_BBOX_METHOD(distance_stats),
-                              GTS_BBOX_METHOD(hausdorff),
-                              method<refit>("refit"),
-                              method<coordinates>("coordinates"),
-                              method<sizes>("sizes"),
+#define GTS_BBOX_METHOD(name) method<gts_bb_##name>(#name)
+    static std::array methods{GTS_BBOX_METHOD(index_new_triangles_with_rule),
+                              GTS_BBOX_METHOD(index_new_segments),
+                              GTS_BBOX_METHOD(index_new_points),
+                              GTS_BBOX_METHOD(index_new_boxes),
+                              GTS_BBOX_METHOD(index_refit),
+                              GTS_BBOX_METHOD(index_bounds),
+                              GTS_BBOX_METHOD(index_describe),
+                              GTS_BBOX_METHOD(index_vertices),
+                              GTS_BBOX_METHOD(index_faces),
+                              GTS_BBOX_METHOD(index_save),
+                              GTS_BBOX_METHOD(index_open),
+                              GTS_BBOX_METHOD(index_open_memory),
+                              GTS_BBOX_METHOD(index_is_closed),
+                              GTS_BBOX_METHOD(index_inspect),
+                              GTS_BBOX_METHOD(index_closest),
+                              GTS_BBOX_METHOD(index_nearest),
+                              GTS_BBOX_METHOD(index_within),
+                              GTS_BBOX_METHOD(index_contains),
+                              GTS_BBOX_METHOD(index_signed_distance),
+                              GTS_BBOX_METHOD(index_winding_number),
+                              GTS_BBOX_METHOD(index_contains_grid),
+                              GTS_BBOX_METHOD(index_signed_distance_grid),
+                              GTS_BBOX_METHOD(index_overlap_grid),
+                              GTS_BBOX_METHOD(index_raycast),
+                              GTS_BBOX_METHOD(index_raycast_any),
+                              GTS_BBOX_METHOD(index_raycast_all),
+                              GTS_BBOX_METHOD(index_overlap),
+                              GTS_BBOX_METHOD(index_pairs_with_margin),
+                              GTS_BBOX_METHOD(index_self_pairs_with_margin),
+                              GTS_BBOX_METHOD(index_collides),
+                              GTS_BBOX_METHOD(index_clearance_with_tolerance),
+                              GTS_BBOX_METHOD(index_penetration),
+                              GTS_BBOX_METHOD(index_sweep),
+                              GTS_BBOX_METHOD(index_section),
+                              GTS_BBOX_METHOD(index_intersection),
+                              GTS_BBOX_METHOD(index_distance_stats),
+                              GTS_BBOX_METHOD(index_hausdorff),
+                              GTS_BBOX_METHOD(scene_new),
+                              GTS_BBOX_METHOD(scene_add),
+                              GTS_BBOX_METHOD(scene_move),
+                              GTS_BBOX_METHOD(scene_remove),
+                              GTS_BBOX_METHOD(scene_ignore),
+                              GTS_BBOX_METHOD(scene_clashes),
+                              GTS_BBOX_METHOD(scene_clashes_deeper_than),
+                              GTS_BBOX_METHOD(scene_closest),
+                              GTS_BBOX_METHOD(scene_contains),
+                              GTS_BBOX_METHOD(scene_raycast),
+                              GTS_BBOX_METHOD(scene_collides),
+                              GTS_BBOX_METHOD(scene_clearance),
+                              GTS_BBOX_METHOD(scene_sweep),
+                              method<index_facts>("index_facts"),
+                              method<index_geometry>("index_geometry"),
+                              method<scene_facts>("scene_facts"),
+                              method<scene_parts>("scene_parts"),
+                              method<scene_ignored>("scene_ignored"),
+                              method<scene_skip_ids>("scene_skip_ids"),
+                              method<after_fork>("after_fork"),
                               PyMethodDef{}};
 #undef GTS_BBOX_METHOD
     static PyModuleDef definition{PyModuleDef_HEAD_INIT,
@@ -200,5 +242,8 @@ PyMODINIT_FUNC PyInit__native() {
     if (module == nullptr ||
         PyModule_AddStringConstant(module.get(), "version", gts_bb_version()) != 0)
         return nullptr;
+#ifdef Py_GIL_DISABLED
+    PyUnstable_Module_SetGIL(module.get(), Py_MOD_GIL_NOT_USED);
+#endif
     return module.release();
 }

@@ -5,6 +5,7 @@
 
 // Python.h must come first.
 #include <array>
+#include <string>
 #include <utility>
 
 namespace gts_bbox::python {
@@ -59,40 +60,85 @@ struct Column {
     }
 };
 
+/// A result that the library allocates, and that its columns keep alive.
+template <class Result, void (*free)(Result*)>
+struct Made {
+    struct Free {
+        void operator()(Result* result) const { free(result); }
+    };
+
+    explicit Made(PyObject*) {}
+    Made(const Made&) = delete;
+    Made& operator=(const Made&) = delete;
+    ~Made() { free(made); }
+    operator Result**() { return &made; }
+
+    Reference owner() {
+        return capsule_of(std::unique_ptr<Result, Free>(std::exchange(made, nullptr)));
+    }
+
+    Result* made = nullptr;
+};
+
 /// (offsets, ids, values, facings)
 template <>
-struct Argument<GtsBBList**> {
+struct Argument<GtsBBList**> : Made<GtsBBList, gts_bb_list_free> {
+    using Made::Made;
+    PyObject* result() {
+        const GtsBBList list = *made;
+        const Reference all = owner();
+        const auto entries = static_cast<std::size_t>(list.offsets[list.count]);
+        return PyTuple_Pack(4, Column::of(all, list.offsets, list.count + 1).get(),
+                            Column::of(all, list.ids, entries).get(),
+                            Column::of(all, list.values, entries).get(),
+                            Column::of(all, list.facings, entries).get());
+    }
+};
+
+/// (offsets, points, closed, planes, ids, other_ids)
+template <>
+struct Argument<GtsBBCurves**> : Made<GtsBBCurves, gts_bb_curves_free> {
+    using Made::Made;
+    PyObject* result() {
+        const GtsBBCurves curves = *made;
+        const Reference all = owner();
+        const auto points = static_cast<std::size_t>(curves.offsets[curves.count]);
+        return PyTuple_Pack(6, Column::of(all, curves.offsets, curves.count + 1).get(),
+                            Column::of(all, curves.points, 3 * points).get(),
+                            Column::of(all, curves.closed, curves.count).get(),
+                            Column::of(all, curves.planes, curves.count).get(),
+                            Column::of(all, curves.ids, points).get(),
+                            Column::of(all, curves.other_ids, points).get());
+    }
+};
+
+/// A new index or scene.
+template <class Object>
+struct Argument<Object**> {
     explicit Argument(PyObject*) {}
     Argument(const Argument&) = delete;
     Argument& operator=(const Argument&) = delete;
-    ~Argument() { gts_bb_list_free(made); }
-    operator GtsBBList**() { return &made; }
-
+    ~Argument() { delete made; }
+    operator Object**() { return &made; }
     PyObject* result() {
-        struct Free {
-            void operator()(GtsBBList* list) const { gts_bb_list_free(list); }
-        };
-        const GtsBBList list = *made;
-        const Reference owner =
-            capsule_of(std::unique_ptr<GtsBBList, Free>(std::exchange(made, nullptr)));
-        const auto entries = static_cast<std::size_t>(list.offsets[list.count]);
-        return PyTuple_Pack(4, Column::of(owner, list.offsets, list.count + 1).get(),
-                            Column::of(owner, list.ids, entries).get(),
-                            Column::of(owner, list.values, entries).get(),
-                            Column::of(owner, list.facings, entries).get());
+        auto held = std::make_unique<Held<Object>>();
+        held->object.reset(std::exchange(made, nullptr));
+        return capsule_of(std::move(held)).release();
     }
 
-    GtsBBList* made = nullptr;
+    Object* made = nullptr;
 };
 
-/// It is given the coordinates to remember.
+/// Bytes.
 template <>
-struct Argument<GtsBBIndex**> {
-    explicit Argument(PyObject* coordinates) { held->coordinates = share(coordinates); }
-    operator GtsBBIndex**() const { return &held->index; }
-    PyObject* result() { return capsule_of(std::move(held)).release(); }
+struct Argument<std::string*> {
+    explicit Argument(PyObject*) {}
+    operator std::string*() { return &bytes; }
+    [[nodiscard]] PyObject* result() const {
+        return PyBytes_FromStringAndSize(bytes.data(), std::ssize(bytes));
+    }
 
-    std::unique_ptr<Held> held = std::make_unique<Held>();
+    std::string bytes;
 };
 
 template <class Struct>

@@ -1,16 +1,17 @@
 #include "runtime/settings.hpp"
 
-#include <sched.h>
 #ifdef __x86_64__
 #include <cpuid.h>
 #include <immintrin.h>
 #endif
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <charconv>
 #include <cstdlib>
 #include <string_view>
+
+#include "runtime/system.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -28,10 +29,12 @@ unsigned leading_number(const char* name) {
     return number;
 }
 
-unsigned allowed_cpu_count() {
-    std::array<cpu_set_t, 8> mask{};  // the kernel refuses a mask smaller than its own
-    if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return 1;
-    return static_cast<unsigned>(CPU_COUNT_S(sizeof mask, mask.data()));
+/// A local static would take a lock, which a fork could leave taken for good.
+template <class Ask>
+bool asked_once(Ask ask) {
+    static constinit std::atomic<int> answer;
+    if (answer == 0) answer = ask() ? 1 : -1;
+    return answer > 0;
 }
 
 #ifdef __x86_64__
@@ -58,7 +61,8 @@ bool cpu_has_avx2() {
 }  // namespace
 
 InstructionSet instruction_set() {
-    static const bool use_avx2 = environment("GTS_BBOX_ISA") != "baseline" && cpu_has_avx2();
+    const bool use_avx2 =
+        asked_once([] { return environment("GTS_BBOX_ISA") != "baseline" && cpu_has_avx2(); });
     return use_avx2 ? InstructionSet::avx2 : InstructionSet::baseline;
 }
 
@@ -69,13 +73,12 @@ const char* instruction_set_name() {
 unsigned default_thread_count() {
     unsigned cap = leading_number("GTS_BBOX_THREADS");
     if (cap == 0) cap = leading_number("OMP_NUM_THREADS");
-    const unsigned cpus = allowed_cpu_count();
+    const unsigned cpus = system::usable_cpus();
     return cap == 0 ? cpus : std::min(cap, cpus);
 }
 
 bool freezes_every_tree() {
-    static const bool freezes = environment("GTS_BBOX_FREEZE") == "1";
-    return freezes;
+    return asked_once([] { return environment("GTS_BBOX_FREEZE") == "1"; });
 }
 
 }  // namespace gts_bbox

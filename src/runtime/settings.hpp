@@ -11,7 +11,7 @@ InstructionSet instruction_set();
 
 const char* instruction_set_name();
 
-/// The CPUs in the affinity mask, capped by GTS_BBOX_THREADS or else by OMP_NUM_THREADS.
+/// The CPUs that the process may use, capped by GTS_BBOX_THREADS or else by OMP_NUM_THREADS.
 unsigned default_thread_count();
 
 /// Whether GTS_BBOX_FREEZE=1. Fixed at the first call.

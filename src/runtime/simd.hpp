@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #ifdef __SSE2__
@@ -42,6 +43,10 @@ class Lanes {
     static constexpr std::size_t part_count = N / part_lanes;
     using Part = typename NativeVector<T, part_bytes>::Type;
     using Bits = typename NativeVector<std::int32_t, part_bytes>::Type;
+    /// The floating-point lanes of the same width.
+    using Real = Lanes<std::conditional_t<sizeof(T) == sizeof(float), float, double>, N>;
+    template <class, std::size_t>
+    friend class Lanes;
 
 public:
     /// The outcome of a comparison.
@@ -64,7 +69,7 @@ public:
         [[nodiscard]] unsigned bits() const {
             unsigned result = 0;
             for (std::size_t i = 0; i < part_count; ++i) {
-                result |= sign_bits(as_part(parts[i])) << (i * part_lanes);
+                result |= Real::sign_bits(Real::as_part(parts[i])) << (i * part_lanes);
             }
             return result;
         }
@@ -85,6 +90,11 @@ public:
             }
             (std::make_index_sequence<part_lanes>());
         });
+    }
+
+    /// For integers: -1 where it is true, and 0 elsewhere.
+    static Lanes from_mask(Mask mask) {
+        return make([&](std::size_t i) { return mask.parts[i]; });
     }
 
     static Lanes load(const T* values) {
@@ -242,7 +252,7 @@ private:
         GTS_BBOX_RETURN_X86(movemask, a)
     }
     static Part fused(Part a, Part b, Part c) {
-#ifdef __FMA__
+#ifdef GTS_BBOX_AVX2
         GTS_BBOX_RETURN_X86(fmadd, a, b, c)
 #else
         return a * b + c;
@@ -294,6 +304,8 @@ private:
 
 using Float4 = Lanes<float, 4>;
 using Float8 = Lanes<float, 8>;
+using Int4 = Lanes<std::int32_t, 4>;
+using Int8 = Lanes<std::int32_t, 8>;
 using Double2 = Lanes<double, 2>;
 using Double4 = Lanes<double, 4>;
 using Double8 = Lanes<double, 8>;
@@ -303,6 +315,35 @@ inline unsigned pop_lowest(unsigned& bits) {
     const auto position = static_cast<unsigned>(std::countr_zero(bits));
     bits &= bits - 1;
     return position;
+}
+
+/// For each set of eight lanes, their positions in rising order.
+struct LaneLists {
+    std::uint8_t of[256][8];
+};
+inline constexpr LaneLists lane_lists = [] {
+    LaneLists lists{};
+    for (unsigned lanes = 0; lanes < 256; ++lanes) {
+        for (unsigned left = lanes, i = 0; left != 0; left &= left - 1)
+            lists.of[lanes][i++] = std::countr_zero(left);
+    }
+    return lists;
+}();
+
+/// Copies those of eight values that are in `lanes` to `end`, without a branch, and returns the new
+/// end. It writes eight all the same.
+inline std::uint32_t* append_lanes(const std::uint32_t* values, unsigned lanes,
+                                   std::uint32_t* end) {
+#ifdef __AVX2__
+    const __m256i order = _mm256_cvtepu8_epi32(
+        _mm_loadl_epi64(reinterpret_cast<const __m128i*>(lane_lists.of[lanes])));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(end),
+                        _mm256_permutevar8x32_epi32(
+                            _mm256_loadu_si256(reinterpret_cast<const __m256i*>(values)), order));
+#else
+    for (std::size_t i = 0; i < 8; ++i) end[i] = values[lane_lists.of[lanes][i]];
+#endif
+    return end + std::popcount(lanes);
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -1,11 +1,11 @@
 #include "runtime/team.hpp"
 
 #include <chrono>
-#include <csignal>
 #include <exception>
 #include <thread>
 #include <utility>
 
+#include "runtime/system.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -136,19 +136,11 @@ void Team::share(std::size_t count, unsigned threads, FunctionRef<void(std::size
 }
 
 void Team::grow_to(std::size_t size) {
-    if (size_ >= size) return;
-    // Helpers inherit a mask that leaves the host program's signals to its own threads.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGFPE, SIGSEGV, SIGBUS, SIGILL}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
     const auto start = [](void* team) -> void* {
         static_cast<Team*>(team)->help();
         return nullptr;
     };
-    while (size_ < size && pthread_create(&helpers_[size_], nullptr, start, this) == 0) ++size_;
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    while (size_ < size && system::start_helper(helpers_[size_], start, this)) ++size_;
 }
 
 void Team::help() {

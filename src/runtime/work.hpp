@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -57,9 +58,26 @@ public:
         const Checkpoint* paused_;
     };
 
+    class Heartbeat;
+
 private:
     FunctionRef<void()> check_;
     const Checkpoint* outer_;
+};
+
+/// While it lives, each of this thread's checkpoints first adds to a count that others can watch.
+class Checkpoint::Heartbeat {
+public:
+    explicit Heartbeat(std::atomic<unsigned>& count) : count_(count), checkpoint_(*this) {}
+
+    void operator()() const {
+        ++count_;
+        if (checkpoint_.outer_ != nullptr) checkpoint_.outer_->check_();
+    }
+
+private:
+    std::atomic<unsigned>& count_;
+    Checkpoint checkpoint_;
 };
 
 }  // namespace gts_bbox

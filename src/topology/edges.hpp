@@ -32,19 +32,6 @@ inline Vertex apex_of(std::span<const Face> faces, HalfEdge half) {
     return faces[half / 3][(half + 2) % 3];
 }
 
-/// 1 if it runs from the lower vertex to the higher, and otherwise -1.
-inline int direction_of(std::span<const Face> faces, HalfEdge half) {
-    return start_of(faces, half) < end_of(faces, half) ? 1 : -1;
-}
-
-/// An edge that the faces do not cancel: they leave it `weight` times from `from` to `to`.
-struct BoundaryEdge {
-    Vertex from;
-    Vertex to;
-    int weight;
-    std::uint32_t face;  ///< one that counts
-};
-
 /// Faces that repeat a vertex are left out.
 class EdgeTable {
 public:
@@ -59,23 +46,6 @@ public:
             visit(std::span<const HalfEdge>(&uses_[starts_[edge]],
                                             starts_[edge + 1] - starts_[edge]));
         }
-    }
-
-    /// The boundary, when each face counts `weight_of(face)` times.
-    template <class WeightOf>
-    [[nodiscard]] std::vector<BoundaryEdge> boundary(std::span<const Face> faces,
-                                                     WeightOf weight_of) const {
-        std::vector<BoundaryEdge> edges;
-        for_each([&](std::span<const HalfEdge> uses) {
-            int sum = 0;
-            for (const HalfEdge use : uses) sum += weight_of(use / 3) * direction_of(faces, use);
-            if (sum == 0) return;
-            const HalfEdge use = *std::ranges::find_if(
-                uses, [&](HalfEdge each) { return weight_of(each / 3) != 0; });
-            edges.push_back({start_of(faces, use), end_of(faces, use),
-                             sum * direction_of(faces, use), use / 3});
-        });
-        return edges;
     }
 
 private:

@@ -67,10 +67,11 @@ struct Contender {
             GtsPoint point = stack_point(p);
             return consume(library.bb_tree_stabbed(root, &point));
         });
-        per_point("inside", scene.volume, scene.volume.size(), [*this](GNode* root, const Point& p) {
-            GtsPoint point = stack_point(p);
-            return library.point_is_inside_surface(&point, root, FALSE);
-        });
+        per_point("inside", scene.volume, scene.volume.size(),
+                  [*this](GNode* root, const Point& p) {
+                      GtsPoint point = stack_point(p);
+                      return library.point_is_inside_surface(&point, root, FALSE);
+                  });
         enter("surface_distance", name, scene.mesh.faces.size(), 0,
               [*this, known](Stopwatch& watch) {
                   GNode* root = tree();
@@ -112,8 +113,9 @@ struct Contender {
         });
         // A dent makes the mesh cross itself, and so adds the work of listing faces in order.
         for (const bool is_dented : {false, true}) {
-            enter(is_dented ? "self_intersecting_dented" : "self_intersecting", name, faces * builds,
-                  0, [*this, source = is_dented ? dented : surface, builds](Stopwatch& watch) {
+            enter(is_dented ? "self_intersecting_dented" : "self_intersecting", name,
+                  faces * builds, 0,
+                  [*this, source = is_dented ? dented : surface, builds](Stopwatch& watch) {
                       GtsSurface& mesh = source();
                       double found = 0;
                       for (std::size_t i = 0; i < builds; ++i) {

@@ -51,7 +51,7 @@ def test_from_the_dist_tarball(repository, tmp_path):
 
 def test_without_the_classic_api_only_the_index_header_is_installed(source, tmp_path):
     install(source, tmp_path, "-Dclassic=disabled")
-    assert {path.stem for path in Path("include").rglob("*.h*")} == {"index"}
+    assert {path.stem for path in Path("include").rglob("*.h*")} == {"index", "results", "scene", "types", "views"}
     assert "glib" not in run("readelf", "--dynamic", "lib/libgts-bbox.so").stdout
     program = users.by_cmake_package(EXAMPLES / "index.c", prefix=tmp_path)
     assert run(program, env=ON_ITS_OWN).stdout == INDEX_EXAMPLE_OUTPUT
@@ -92,7 +92,7 @@ def test_each_combination_of_options_builds_or_says_why_not(source):
         else:
             assert re.search(r"ERROR: Problem encountered: .{40}", result.stdout), options
             refusals += 1
-    assert refusals == 20
+    assert refusals == 19
 
 
 @pytest.mark.trial

@@ -32,11 +32,11 @@ def by_libtool(source, link_flags):
         shutil.copy(source, "user.c")
         Path("configure.ac").write_text(
             "AC_INIT([user], [1])\nAM_INIT_AUTOMAKE([foreign no-dependencies])\nLT_INIT\n"
-            "PKG_PROG_PKG_CONFIG\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n"
+            "PKG_CHECK_MODULES([GTS], [gts-bbox gts])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n"
         )
         Path("Makefile.am").write_text(
-            f"bin_PROGRAMS = user\nuser_CPPFLAGS = -I{EXAMPLES} `$(PKG_CONFIG) --cflags gts`\n"
-            "user_LDADD = `$(PKG_CONFIG) --libs gts-bbox gts` -lm\n"
+            f"bin_PROGRAMS = user\nuser_CPPFLAGS = -I{EXAMPLES} $(GTS_CFLAGS)\n"
+            "user_LDADD = $(GTS_LIBS) -lm\n"
         )
         run("autoreconf", "--install")
         run("./configure")

@@ -11,7 +11,8 @@ int main() try {
     const GtsBBReport report = index.inspect();
 
     int cells = 0;
-    for (const int is_inside : index.contains_grid(gts_bb::grid({}, {0.25, 0.25, 0.25}, {5, 5, 5}))) {
+    for (const int is_inside :
+         index.contains_grid(gts_bb::grid({}, {0.25, 0.25, 0.25}, {5, 5, 5}))) {
         cells += is_inside;
     }
     const std::vector<gts_bb::Point> origins{{0.25, 0.25, -2}};

@@ -73,6 +73,7 @@ void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
         node.used_lanes = (1U << nodes[i].count) - 1;
         node.leaf_count = std::ranges::count_if(node.children, is_leaf);
         node.place = no_place;
+        node.precise = node.spare[0] = node.spare[1] = 0;
         node.first_packet = bvh.packets_under(node.children[0]).first;
         node.end_packet = bvh.packets_under(node.children[nodes[i].count - 1]).end;
         for (std::size_t lane = 0; lane < nodes[i].count; ++lane) {

@@ -78,7 +78,7 @@ void try_precise_bounds(Bvh& bvh, Node& node, bool is_needed) {
 }
 
 void settle_kind(Bvh& bvh, Node& node) {
-    const bool needs_precision = node.has_small_children;
+    const bool needs_precision = node.has_small_children != 0;
     if (!needs_precision && !is_crowded(node)) return;
     if (is_repeated(bvh, node)) {
         node.kind = NodeKind::repeated;
@@ -131,8 +131,8 @@ void refine(Bvh& bvh) {
         sum += node.crowding * static_cast<float>(node.leaf_count);
     }
     bvh.crowding = sum / static_cast<double>(bvh.packet_places.size());
-    bvh.precise_boxes.shrink_to_fit();
-    bvh.oriented_boxes.shrink_to_fit();
+    bvh.precise_boxes.own_tightly();
+    bvh.oriented_boxes.own_tightly();
     assert(first_fault_in(bvh) == nullptr);
 }
 

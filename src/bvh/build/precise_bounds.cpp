@@ -88,8 +88,8 @@ void set_lane(double (&rows)[3][node_width], std::size_t lane, const Point& valu
 
 Box3 add_precise_bounds(Bvh& bvh, const Node& node) {
     OrientedBoxes* oriented =
-        has_oriented_boxes(bvh.shape) ? &bvh.oriented_boxes.emplace_back() : nullptr;
-    PreciseBoxes& aligned = bvh.precise_boxes.emplace_back();
+        has_oriented_boxes(bvh.shape) ? &bvh.oriented_boxes.push_back({}) : nullptr;
+    PreciseBoxes& aligned = bvh.precise_boxes.push_back({});
     Box3 whole = Box3::empty();
     for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
         spend(8);

@@ -1,6 +1,7 @@
 #include "bvh/build/refittable.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "bvh/build/fit.hpp"
 #include "bvh/build/sah.hpp"
@@ -15,20 +16,26 @@ constexpr double worst_decay = 1.5;
 
 }  // namespace
 
-RefittableBvh::RefittableBvh(const Primitives& primitives, std::size_t vertex_count,
+RefittableBvh::RefittableBvh(const Primitives& primitives, std::size_t row_count,
                              const Box3& bounds, const Execution& execution) {
-    bvh_.shape = primitives.shape;
-    if (primitives.count == 0) return;
-    if (primitives.indices != nullptr) {
+    own_.bvh.shape = primitives.shape;
+    own_.row_count = row_count;
+    if (primitives.indices != nullptr || primitives.count == 0) {
         // Bytes are set without being read, which is several times faster than setting bits.
-        std::vector<std::uint8_t> is_used(vertex_count);
+        std::vector<std::uint8_t> is_used(row_count);
         for (const std::uint32_t vertex :
-             std::span(primitives.indices, primitives.count * corner_count(primitives.shape))) {
+             std::span(primitives.indices, primitives.count * corner_count(primitives.shape)))
             is_used[vertex] = 1;
+        if (const std::size_t unused = std::ranges::count(is_used, 0); unused > 0) {
+            own_.unused_rows = Buffer<std::uint32_t>(unused);
+            own_.unused_vertices = Buffer<Point>(unused);
+            for (std::size_t row = 0, place = 0; row < row_count; ++row) {
+                if (is_used[row] == 0) own_.unused_rows[place++] = row;
+            }
         }
-        if (std::ranges::count(is_used, 0) != 0) is_used_.assign(is_used.begin(), is_used.end());
     }
-    build(primitives, bounds_in_use(primitives.vertices, bounds), execution);
+    const Box3 in_use = bounds_in_use(primitives.vertices, bounds);
+    if (primitives.count > 0) build(primitives, in_use, execution);
 }
 
 Bvh RefittableBvh::over(Shape shape, std::span<const Point> corners, const Execution& execution) {
@@ -36,17 +43,56 @@ Bvh RefittableBvh::over(Shape shape, std::span<const Point> corners, const Execu
     for (const Point& corner : corners) bounds.widen(corner);
     const Primitives primitives{shape, corners.size() / corner_count(shape),
                                 Coordinates::of(corners.data())};
-    return std::move(RefittableBvh(primitives, corners.size(), bounds, execution).bvh_);
+    return std::move(RefittableBvh(primitives, corners.size(), bounds, execution).own_.bvh);
 }
 
-Box3 RefittableBvh::bounds_in_use(const Coordinates& vertices, const Box3& of_all) const {
-    if (is_used_.empty()) return of_all;
+Box3 RefittableBvh::bounds_in_use(const Coordinates& vertices, const Box3& of_all) {
+    if (own_.unused_rows.empty()) return of_all;
     Box3 bounds = Box3::empty();
-    for (std::size_t i = 0; i < is_used_.size(); ++i) {
-        spend_in_turn(i);
-        if (is_used_[i]) bounds.widen(vertices[i]);
+    for (std::size_t row = 0, place = 0; row < own_.row_count; ++row) {
+        spend_in_turn(row);
+        if (place < own_.unused_rows.size() && own_.unused_rows[place] == row) {
+            own_.unused_vertices[place++] = vertices[row];
+        } else {
+            bounds.widen(vertices[row]);
+        }
     }
     return bounds;
+}
+
+void RefittableBvh::copy_coordinates(double* coordinates) const {
+    const auto put = [&](std::size_t row, const Point& p) {
+        std::ranges::copy(p, coordinates + 3 * row);
+    };
+    const std::size_t corners = corner_count(own_.bvh.shape);
+    for (Slot slot = 0; slot < own_.bvh.ids.size(); ++slot) {
+        spend_in_turn(slot);
+        for (std::size_t i = 0; i < corners && !own_.bvh.is_padding(slot); ++i)
+            put(own_.slot_vertices.empty() ? own_.bvh.ids[slot] * corners + i
+                                           : own_.slot_vertices[slot * corners + i],
+                own_.bvh.corner(slot, i));
+    }
+    for (std::size_t i = 0; i < own_.unused_rows.size(); ++i)
+        put(own_.unused_rows[i], own_.unused_vertices[i]);
+}
+
+Buffer<std::uint32_t> RefittableBvh::indices() const {
+    if (own_.slot_vertices.empty()) return {};
+    const std::size_t corners = corner_count(own_.bvh.shape);
+    Buffer<std::uint32_t> all(own_.bvh.size * corners);
+    for (std::size_t slot = 0; slot < own_.bvh.ids.size(); ++slot) {
+        spend_in_turn(slot);
+        std::copy_n(&own_.slot_vertices[slot * corners], corners,
+                    &all[(own_.bvh.ids[slot] & ~padding_flag) * corners]);
+    }
+    return all;
+}
+
+void RefittableBvh::own_arrays() {
+    const auto own = [](auto&... arrays) { (arrays.own_tightly(), ...); };
+    own(own_.bvh.nodes, own_.bvh.corners, own_.bvh.ids, own_.bvh.packet_places,
+        own_.bvh.precise_boxes, own_.bvh.oriented_boxes, own_.slot_vertices, own_.unused_rows,
+        own_.unused_vertices);
 }
 
 void RefittableBvh::build(const Primitives& primitives, const Box3& bounds,
@@ -71,31 +117,23 @@ void RefittableBvh::build(const Primitives& primitives, const Box3& bounds,
     }
     fit(bvh, primitives.vertices, slot_vertices.begin(), bounds, execution);
     refine(bvh);
-    bvh_ = std::move(bvh);
-    slot_vertices_ = std::move(slot_vertices);
-    best_crowding_ = bvh_.crowding;
+    own_.bvh = std::move(bvh);
+    own_.slot_vertices = std::move(slot_vertices);
+    own_.best_crowding = own_.bvh.crowding;
 }
 
 void RefittableBvh::move_to(const Coordinates& vertices, const Box3& bounds,
                             const Execution& execution) {
     const Checkpoint::Pause pause;
-    fit(bvh_, vertices, slot_vertices_.begin(), bounds_in_use(vertices, bounds), execution);
+    fit(own_.bvh, vertices, own_.slot_vertices.begin(), bounds_in_use(vertices, bounds), execution);
 }
 
 bool RefittableBvh::restore_speed(const Coordinates& vertices, const Execution& execution) {
-    refine(bvh_);
-    best_crowding_ = min(best_crowding_, bvh_.crowding);
-    if (bvh_.crowding <= worst_decay * best_crowding_) return false;
+    refine(own_.bvh);
+    own_.best_crowding = min(own_.best_crowding, own_.bvh.crowding);
+    if (own_.bvh.crowding <= worst_decay * own_.best_crowding) return false;
 
-    const std::size_t corners = corner_count(bvh_.shape);
-    Buffer<std::uint32_t> indices;
-    if (slot_vertices_.size() > 0) indices = Buffer<std::uint32_t>(bvh_.size * corners);
-    for (std::size_t slot = 0; slot * corners < slot_vertices_.size(); ++slot) {
-        spend_in_turn(slot);
-        std::copy_n(&slot_vertices_[slot * corners], corners,
-                    &indices[(bvh_.ids[slot] & ~padding_flag) * corners]);
-    }
-    build({bvh_.shape, bvh_.size, vertices, indices.begin()}, bvh_.bounds, execution);
+    build({own_.bvh.shape, own_.bvh.size, vertices, indices().begin()}, own_.bvh.bounds, execution);
     return true;
 }
 

@@ -1,11 +1,7 @@
 // Nodes and packets as SIMD values.
 #pragma once
 
-#include <cassert>
-
-#include "bvh/kernels.hpp"
-#include "runtime/simd.hpp"
-#include "runtime/work.hpp"
+#include "bvh/kernels/entries.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
@@ -38,6 +34,13 @@ inline unsigned used_lanes(const Bvh& bvh, std::size_t packet) {
     return ~ids.bits() & 0xfU;
 }
 
+/// Bit i is set if child i is a node.
+inline unsigned inner_lanes(const Node& node) {
+    Float8::Mask are_leaves;
+    std::memcpy(&are_leaves, node.children, sizeof are_leaves);
+    return ~are_leaves.bits() & node.used_lanes;
+}
+
 /// The address may lie past its array, since it is never read.
 template <std::size_t lines>
 void prefetch_lines(std::uintptr_t address) {
@@ -66,7 +69,8 @@ void prefetch_precisely(const Bvh& bvh, const Node& parent, Child child) {
     __builtin_prefetch(&bvh.nodes[child].kind);
     const std::size_t likely = parent.precise + (&parent - &bvh.nodes[child]);
     prefetch_lines<sizeof(PreciseBoxes) / 64>(
-        reinterpret_cast<std::uintptr_t>(bvh.precise_boxes.data()) + likely * sizeof(PreciseBoxes));
+        reinterpret_cast<std::uintptr_t>(bvh.precise_boxes.begin()) +
+        likely * sizeof(PreciseBoxes));
 }
 
 /// 1 or 0, by arithmetic that the compiler will not turn into a branch.

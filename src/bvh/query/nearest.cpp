@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/small_vector.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -17,10 +16,10 @@ Foot foot_at(const Triangle& corners, const Projection<double>& projection) {
 
 }  // namespace
 
-Match closest(const Bvh& bvh, const NearSearch& search, Id skipped) {
+Match closest(const Bvh& bvh, const NearSearch& search, Skipped skipped) {
     Match best = Match::none(search.limit);
     kernels().visit_near(bvh, search,
-                         [&](Match match) { return match.id == skipped ? best : best = match; });
+                         [&](Match match) { return skipped.has(match.id) ? best : best = match; });
     return best.is_found() ? best : Match::none();
 }
 
@@ -29,13 +28,56 @@ void closest_to_each(const Bvh& bvh, std::span<const ClosestQuery> queries, Matc
         return kernels().closest_to_each(bvh, queries, found);
     Slot hint = no_slot;
     for (const auto& [point, limit, skipped] : queries) {
-        *found = closest(bvh, {point, limit, hint}, skipped);
+        *found = closest(bvh, {point, limit, hint}, {{&skipped, 1}});
         hint = found++->slot;
     }
 }
 
-void k_nearest(const Bvh& bvh, const NearSearch& search, Id skipped, std::span<Match> found) {
-    if (found.empty()) return;
+NearestSearch::NearestSearch(const Bvh& bvh, std::size_t k) : bvh_(bvh), k_(std::min(k, bvh.size)) {
+    found_.resize(std::max(k_, Gathering::capacity));
+}
+
+std::span<const Match> NearestSearch::find(const Point& p, double limit, Skipped skipped) {
+    if (k_ == 0) return {};
+    std::optional<std::size_t> count;
+    if (bvh_.shape == Shape::point && k_ >= 4 && k_ <= Gathering::capacity / 2 &&
+        usual_radius_ > 0) {
+        if (trust_ > 0) count = gather(p, limit, skipped);
+        // Without trust, it is tried again after a while.
+        trust_ = trust_ <= 0  ? trust_ + 1
+                 : count      ? std::min(trust_ + 1, 16)
+                 : trust_ > 4 ? trust_ - 4
+                              : -16;
+    }
+    if (!count) count = search({p, limit, hint_}, skipped);
+    // A longer list that starts from a neighbour's answer fills with wrong entries.
+    if (k_ < 4) hint_ = *count > 0 ? found_[0].slot : no_slot;
+    const double radius = *count == k_ ? found_[k_ - 1].value : min(limit, 4 * max_coordinate);
+    usual_radius_ =
+        abs(radius - usual_radius_) < radius / 3 ? (usual_radius_ + radius) / 2 : radius;
+    return {found_.begin(), *count};
+}
+
+// All points within a guess of the radius are the nearest, if there are enough of them.
+std::optional<std::size_t> NearestSearch::gather(const Point& p, double limit, Skipped skipped) {
+    const double room = 1 + 0.65 / sqrt(static_cast<double>(k_));
+    double radius = usual_radius_;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        radius = min(radius * room * (attempt == 2 ? room : 1), limit);
+        std::size_t count = kernels().gather_points(bvh_, {p, radius}, found_.begin());
+        if (count > Gathering::capacity) break;
+        if (!skipped.ids.empty())
+            count = std::remove_if(found_.begin(), found_.begin() + count,
+                                   [&](const Match& match) { return skipped.has(match.id); }) -
+                    found_.begin();
+        if (count >= k_ || radius == limit) return std::min(count, k_);
+    }
+    return {};
+}
+
+std::size_t NearestSearch::search(const NearSearch& search, Skipped skipped) {
+    const Bvh& bvh = bvh_;
+    const std::span found(found_.begin(), k_);
     // A short list is kept in order. A long one is a heap, with the farthest match on top.
     constexpr std::size_t longest_sorted_list = 128;
     const Match unreached = Match::none(search.limit);
@@ -45,7 +87,7 @@ void k_nearest(const Bvh& bvh, const NearSearch& search, Id skipped, std::span<M
     if (found.size() <= longest_sorted_list) {
         *last = unreached;
         kernels().visit_near(bvh, search, [&end, first, last, skipped](Match match) {
-            if (match.id == skipped) return *last;
+            if (skipped.has(match.id)) return *last;
             Match* place = std::min(end, last);
             end = place + 1;
             for (; place != first && match.value < place[-1].value; --place) *place = place[-1];
@@ -55,7 +97,7 @@ void k_nearest(const Bvh& bvh, const NearSearch& search, Id skipped, std::span<M
         });
     } else {
         kernels().visit_near(bvh, search, [&](Match match) {
-            if (match.id != skipped) {
+            if (!skipped.has(match.id)) {
                 if (end > last) std::pop_heap(first, end--);
                 *end++ = match;
                 std::push_heap(first, end);
@@ -64,28 +106,38 @@ void k_nearest(const Bvh& bvh, const NearSearch& search, Id skipped, std::span<M
         });
         sort_in_steps(std::span(first, end));
     }
-    std::fill(end, last + 1, Match::none());
+    return end - first;
 }
 
-void all_within(const Bvh& bvh, const NearSearch& search, Id skipped,
+void all_within(const Bvh& bvh, const NearSearch& search, Skipped skipped,
                 std::vector<ListEntry>& found) {
+    if (bvh.shape == Shape::point && bvh.size > 0) {
+        std::array<Match, Gathering::capacity> matches;
+        if (const std::size_t count =
+                kernels().gather_points(bvh, {search.point, search.limit}, matches.data());
+            count <= matches.size()) {
+            for (const Match& match : std::span(matches).first(count)) {
+                if (!skipped.has(match.id)) found.push_back({match.value, match.id, 0});
+            }
+            return;
+        }
+    }
     const auto first = std::ssize(found);
     kernels().visit_near(bvh, search, [&](Match match) {
-        if (match.id != skipped) found.push_back({match.value, match.id, 0});
+        if (!skipped.has(match.id)) found.push_back({match.value, match.id, 0});
         return Match::none(search.limit);
     });
     sort_in_steps(std::span(found.begin() + first, found.end()));
 }
 
-[[gnu::flatten]] Foot foot_on(const Bvh& bvh, Slot slot, const Point& p) {
-    const Triangle corners = bvh.triangle(slot);
+[[gnu::flatten]] Foot foot_on(Shape shape, const Triangle& corners, const Point& p) {
     const auto& [a, b, c] = corners;
-    if (bvh.shape == Shape::box) {
+    if (shape == Shape::box) {
         const Point nearest = nearest_in_box(p, a, b);
         return {norm(p - nearest), nearest, {}};
     }
-    return foot_at(corners, bvh.shape == Shape::triangle ? project_on_triangle(p, a, b, c)
-                                                         : project_on_segment(p, a, b));
+    return foot_at(corners, shape == Shape::triangle ? project_on_triangle(p, a, b, c)
+                                                     : project_on_segment(p, a, b));
 }
 
 [[gnu::flatten]] void for_each_foot(const Bvh& bvh, std::span<const ClosestQuery> queries,

@@ -4,20 +4,39 @@
 #include <vector>
 
 #include "bvh/kernels.hpp"
+#include "runtime/small_vector.hpp"
 
 namespace gts_bbox {
 
 /// The search's hint only speeds it up: pass the slot found for a point nearby.
-Match closest(const Bvh& bvh, const NearSearch& search, Id skipped = no_id);
+Match closest(const Bvh& bvh, const NearSearch& search, Skipped skipped = {});
 
 /// Has one result for each query. It is fastest for many, of which each is near the one before.
 void closest_to_each(const Bvh& bvh, std::span<const ClosestQuery> queries, Match* found);
 
-/// Fills `found` with the nearest, nearest first, and pads it with `Match::none()`.
-void k_nearest(const Bvh& bvh, const NearSearch& search, Id skipped, std::span<Match> found);
+/// Finds the k nearest to one point after another. It is fastest if each is near the one before.
+class NearestSearch {
+public:
+    NearestSearch(const Bvh& bvh, std::size_t k);
+
+    /// Nearest first; fewer than k if the limit or the tree has no more. They last until the next
+    /// call.
+    std::span<const Match> find(const Point& p, double limit, Skipped skipped);
+
+private:
+    std::optional<std::size_t> gather(const Point& p, double limit, Skipped skipped);
+    std::size_t search(const NearSearch& search, Skipped skipped);
+
+    const Bvh& bvh_;
+    std::size_t k_;
+    SmallVector<Match, Gathering::capacity> found_;
+    Slot hint_ = no_slot;
+    double usual_radius_ = 0;  ///< of the last few answers
+    int trust_ = 4;            ///< in guessing the radius, which rises and falls with its success
+};
 
 /// Appends all within the limit, nearest first.
-void all_within(const Bvh& bvh, const NearSearch& search, Id skipped,
+void all_within(const Bvh& bvh, const NearSearch& search, Skipped skipped,
                 std::vector<ListEntry>& found);
 
 /// The point of one primitive that is nearest to another point.
@@ -27,7 +46,10 @@ struct Foot {
     Point barycentric;  ///< the weights of the corners; zeros for a box
 };
 
-Foot foot_on(const Bvh& bvh, Slot slot, const Point& p);
+Foot foot_on(Shape shape, const Triangle& corners, const Point& p);
+inline Foot foot_on(const Bvh& bvh, Slot slot, const Point& p) {
+    return foot_on(bvh.shape, bvh.triangle(slot), p);
+}
 
 /// Calls `visit(i, foot)` for each query that found a match.
 void for_each_foot(const Bvh& bvh, std::span<const ClosestQuery> queries, const Match* found,

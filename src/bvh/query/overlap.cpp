@@ -5,7 +5,7 @@
 
 namespace gts_bbox {
 
-void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Id skipped,
+void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Skipped skipped,
                  std::vector<ListEntry>& found) {
     if (!overlaps(box, bvh.bounds)) return;
     const Box3 finite = intersection(box, bvh.bounds);
@@ -13,7 +13,8 @@ void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Id skipped,
         test == OverlapTest::boxes || bvh.shape == Shape::box || bvh.shape == Shape::point;
     const auto first = std::ssize(found);
     kernels().visit_overlapping(bvh, finite, test, [&](Slot slot) {
-        if (bvh.ids[slot] != skipped && (boxes_decide || intersects(bvh.triangle(slot), finite))) {
+        if (!skipped.has(bvh.ids[slot]) &&
+            (boxes_decide || intersects(bvh.triangle(slot), finite))) {
             found.push_back({0, bvh.ids[slot], 0});
         }
         return Next::go_on;

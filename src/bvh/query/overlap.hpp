@@ -8,7 +8,7 @@
 namespace gts_bbox {
 
 /// Appends the primitives that overlap `box`, in order of id. It may have infinite sides.
-void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Id skipped,
+void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Skipped skipped,
                  std::vector<ListEntry>& found);
 
 }  // namespace gts_bbox

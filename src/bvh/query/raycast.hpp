@@ -12,8 +12,13 @@ namespace gts_bbox {
 /// Rays, and the triangles that they pass through unseen.
 struct RayBatch {
     std::span<const Ray> rays;
-    const Id* skipped;  ///< one for each ray
+    const Id* skipped;  ///< `skips_per_ray` for each
+    std::size_t skips_per_ray;
     int culled_facing;  ///< 0 if none
+
+    [[nodiscard]] bool skips(std::size_t ray, Id id) const {
+        return Skipped{{skipped + ray * skips_per_ray, skips_per_ray}}.has(id);
+    }
 };
 
 struct FirstHit {

@@ -85,7 +85,10 @@ private:
         const auto size = [](const Group& group) {
             return max_norm(group.box.high - group.box.low);
         };
-        if (size(a) == 0 && size(b) == 0) return clusters_.unite(a.member, b.member);
+        if (size(a) == 0 && size(b) == 0) {
+            clusters_.unite(a.member, b.member);
+            return;
+        }
         const auto [small, large] = size(a) < size(b) ? std::pair(&a, &b) : std::pair(&b, &a);
         for_each_part(large->subtree,
                       [&, other = small](const Group& part) { link(*other, part); });

@@ -79,7 +79,8 @@ std::optional<FaceSet> piercing_faces(const Libgts& gts, const Faces& faces) {
         return may_pierce(copies[a], copies[b]) && pierces(gts, face_at(a), face_at(b));
     };
     FaceSet found;
-    const PairSearch search{.first = bvh, .second = bvh, .test = OverlapTest::exact, .is_self = true};
+    const PairSearch search{
+        .first = bvh, .second = bvh, .test = OverlapTest::exact, .is_self = true};
     kernels().visit_pairs(search, [&](Slot a, Slot b) {
         if (goes_through(a, b) || goes_through(b, a)) found.insert({face_at(a), face_at(b)});
         return 0.0;

@@ -58,7 +58,8 @@ struct Search {
     plain_box_class();  // for the debug line
     const Libgts* gts = libgts();
     if (gts == nullptr || gts->surface_new == nullptr || gts->orientation == nullptr) {
-        g_critical("%s: the result is a surface of libgts, which is not in this process", G_STRFUNC);
+        g_critical("%s: the result is a surface of libgts, which is not in this process",
+                   G_STRFUNC);
         return nullptr;
     }
     // An empty surface goes the long way, for libgts's three criticals.

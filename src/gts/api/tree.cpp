@@ -30,7 +30,7 @@ class TreeBuilder {
 public:
     explicit TreeBuilder(std::size_t count) : count_(count) {
         items_.resize(2 * count);
-        prefer_huge_pages(items_.begin(), 2 * count * sizeof(Item));
+        system::prefer_huge_pages(items_.begin(), 2 * count * sizeof(Item));
     }
 
     Item& operator[](std::size_t i) { return items_[i]; }

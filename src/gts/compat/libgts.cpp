@@ -14,7 +14,8 @@ extern "C" {
 [[gnu::weak]] gpointer gts_object_class_new(GtsObjectClass*, GtsObjectClassInfo*);
 [[gnu::weak]] GtsPoint* gts_point_new(GtsObjectClass*, gdouble, gdouble, gdouble);
 [[gnu::weak]] gint gts_point_orientation_3d_sos(GtsPoint*, GtsPoint*, GtsPoint*, GtsPoint*);
-[[gnu::weak]] GtsSurface* gts_surface_new(GtsObjectClass*, GtsFaceClass*, GtsEdgeClass*, GtsVertexClass*);
+[[gnu::weak]] GtsSurface* gts_surface_new(GtsObjectClass*, GtsFaceClass*, GtsEdgeClass*,
+                                          GtsVertexClass*);
 [[gnu::weak]] void gts_surface_add_face(GtsSurface*, GtsFace*);
 [[gnu::weak]] gdouble gts_point_triangle_distance(GtsPoint*, gpointer);
 [[gnu::weak]] gdouble gts_point_triangle_distance2(GtsPoint*, gpointer);

@@ -19,7 +19,8 @@ struct Libgts {
     GtsPoint* (*point_new)(GtsObjectClass* klass, gdouble x, gdouble y, gdouble z);
     /// gts_point_orientation_3d_sos, which is never 0.
     gint (*orientation)(GtsPoint* a, GtsPoint* b, GtsPoint* c, GtsPoint* d);
-    GtsSurface* (*surface_new)(GtsObjectClass* klass, GtsFaceClass*, GtsEdgeClass*, GtsVertexClass*);
+    GtsSurface* (*surface_new)(GtsObjectClass* klass, GtsFaceClass*, GtsEdgeClass*,
+                               GtsVertexClass*);
     void (*surface_add_face)(GtsSurface* surface, GtsFace* face);
     /// Its own module. These are null if it is linked statically, as ours has then taken its place.
     decltype(&gts_bbox_class) box_class;

@@ -17,7 +17,7 @@ inline void add_value(GtsRange& range, double value) {
     range.min = min(value, range.min);
     range.max = max(value, range.max);
     range.sum += value;
-    range.sum2 = as_libgts::multiply_add(value, value, range.sum2);
+    range.sum2 += value * value;  // even a libgts that fuses elsewhere does not here
     ++range.n;
 }
 

@@ -41,16 +41,18 @@ void for_each_row(const Triangle& t, double delta, Visit visit) {
     const Point across = t[2] - t[0];
     for_each_step(steps_along(t[1] - t[0], delta), 1, [&](double s) {
         const double rest = 1 - s;
-        visit(as_libgts::multiply_add(rest, t[0], s * t[1]), across, steps_along(rest * across, delta), rest);
+        visit(as_libgts::multiply_add(rest, t[0], s * t[1]), across,
+              steps_along(rest * across, delta), rest);
     });
 }
 
 template <class Element, class Visit>
 void for_each_sample(const Element& element, double delta, Visit visit) {
-    for_each_row(element, delta,
-                 [&](const Point& start, const Point& span, double steps, double end) {
-                     for_each_step(steps, end, [&](double t) { visit(as_libgts::multiply_add(t, span, start)); });
-                 });
+    for_each_row(
+        element, delta, [&](const Point& start, const Point& span, double steps, double end) {
+            for_each_step(steps, end,
+                          [&](double t) { visit(as_libgts::multiply_add(t, span, start)); });
+        });
 }
 
 /// A quick count that is not above the true one.

@@ -1,10 +1,13 @@
-"""Fast, exact queries on meshes. Start with `Index`."""
+"""Fast, exact queries on meshes. Start with `Index`, or with `Scene` for many placed parts."""
+
+import os
 
 from . import _native
 from ._index import Index
 from ._results import (
     Clearance,
     Closest,
+    Curves,
     DistanceStats,
     Hausdorff,
     Hit,
@@ -12,14 +15,21 @@ from ._results import (
     Lists,
     Nearest,
     NeighborLists,
+    Penetration,
     Report,
+    SceneClearance,
+    SceneClosest,
+    SceneHit,
+    SceneSweep,
+    Sweep,
 )
+from ._scene import Scene
 
 __version__: str = _native.version
-
 __all__ = [
     "Clearance",
     "Closest",
+    "Curves",
     "DistanceStats",
     "Hausdorff",
     "Hit",
@@ -28,5 +38,15 @@ __all__ = [
     "Lists",
     "Nearest",
     "NeighborLists",
+    "Penetration",
     "Report",
+    "Scene",
+    "SceneClearance",
+    "SceneClosest",
+    "SceneHit",
+    "SceneSweep",
+    "Sweep",
 ]
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_native.after_fork)

@@ -87,6 +87,12 @@ def poses(name: str, value: ArrayLike) -> tuple[Array, Shape]:
     return table(array.reshape(-1, 4 * array.shape[-2])), array.shape[:-2]
 
 
+def repeated(rows: Array, batch: Shape, shape: Shape) -> Array:
+    """The rows of a batch, broadcast to a larger one."""
+    width = rows.shape[-1:]
+    return table(np.broadcast_to(rows.reshape(batch + width), shape + width).reshape(-1, *width))
+
+
 def by_row(name: str, array: Array, shape: Shape) -> Array:
     """A column with one number for each query."""
     try:

@@ -10,6 +10,7 @@ from . import _arrays
 from ._arrays import Array, Shape
 
 Progress = Optional[Callable[[int], object]]
+_DTYPES = {"s": np.dtype(float), "i": np.dtype(np.int64), "p": np.dtype(float)}
 
 
 class Call:
@@ -29,7 +30,10 @@ class Call:
         if progress is not None and not callable(progress):
             raise TypeError(f"progress must be callable, not {type(progress).__name__}")
         if skip is not None:
-            self.options["skip"] = _arrays.by_row("skip", _arrays.integers("skip", skip), shape)
+            ids = _arrays.integers("skip", skip)
+            several = ids.shape[-1:] if ids.ndim > len(shape) else ()
+            if several != (0,):
+                self.options["skip"] = _arrays.by_row("skip", ids, shape + several)
 
     def limit(self, name: str, value: Any) -> float:
         """The limit for the whole batch. An array becomes one for each row."""
@@ -52,6 +56,11 @@ class Call:
         values: Array = np.empty(self.shape, dtype)
         self.run(function, inputs, values)
         return values[()]
+
+    def outputs(self, kinds: str) -> list[Array]:
+        """An empty array for each letter: s for scalars, i for ids, and p for points."""
+        shape = self.shape
+        return [np.empty(shape + (3,) if k == "p" else shape, _DTYPES[k]) for k in kinds]
 
     def lists(self, function: Callable[..., Any], inputs: tuple[Any, ...]) -> list[Any]:
         """The offsets, ids and counts; and the values and facings, if there are any."""

@@ -17,5 +17,11 @@ class Core:
     def bounds(self) -> Floats:
         """The low and high corners of the box around all primitives; NaN if there are none."""
         corners = np.empty((2, 3))
-        _native.bounds(self._handle, corners)
+        _native.index_bounds(self._handle, corners)
         return corners
+
+
+def handle_of(index: Core, name: str = "other") -> object:
+    if not isinstance(index, Core):
+        raise TypeError(f"{name} must be an Index, not {type(index).__name__}")
+    return index._handle

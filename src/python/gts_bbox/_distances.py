@@ -24,12 +24,10 @@ class DistanceQueries(Core):
         With `signed`, the distance is that of `signed_distance`.
         """
         rows = _arrays.points("points", points)
-        shape = rows.shape[:-1]
-        call = Call(shape, threads, progress, skip)
-        distance, index = np.empty(shape), np.empty(shape, np.int64)
-        point, weights = np.empty(rows.shape), np.empty(rows.shape)
+        call = Call(rows.shape[:-1], threads, progress, skip)
+        distance, index, point, weights = call.outputs("sipp")
         inputs = self._handle, _arrays.table(rows), call.limit("max_distance", max_distance)
-        query = _native.signed_distance if signed else _native.closest
+        query = _native.index_signed_distance if signed else _native.index_closest
         call.run(query, inputs, distance, index, point, weights)
         return Closest(distance[()], point, index[()], weights)
 
@@ -43,7 +41,7 @@ class DistanceQueries(Core):
         k = _arrays.count("k", k)
         distance, index = np.empty((*call.shape, k)), np.empty((*call.shape, k), np.int64)
         inputs = self._handle, _arrays.table(rows), k, call.limit("max_distance", max_distance)
-        call.run(_native.nearest, inputs, distance, index)
+        call.run(_native.index_nearest, inputs, distance, index)
         return Nearest(distance, index)
 
     def within(
@@ -54,7 +52,7 @@ class DistanceQueries(Core):
         rows = _arrays.points("points", points)
         call = Call(rows.shape[:-1], threads, progress, skip)
         inputs = self._handle, _arrays.table(rows), call.limit("radius", radius)
-        return NeighborLists(*call.lists(_native.within, inputs))
+        return NeighborLists(*call.lists(_native.index_within, inputs))
 
     def overlap(
         self, boxes: ArrayLike, *, exact: bool = False,
@@ -66,4 +64,5 @@ class DistanceQueries(Core):
         """
         rows = _arrays.boxes("boxes", boxes)
         call = Call(rows.shape[:-1], threads, progress, skip)
-        return Lists(*call.lists(_native.overlap, (self._handle, _arrays.table(rows), bool(exact))))
+        inputs = self._handle, _arrays.table(rows), bool(exact)
+        return Lists(*call.lists(_native.index_overlap, inputs))

@@ -1,4 +1,4 @@
-"""The functions of gts-bbox/index.h, less their prefix. See arguments.hpp for what they take."""
+"""The functions of the C API, less their prefix. See arguments.hpp for what they take."""
 
 from typing import Any, Callable
 

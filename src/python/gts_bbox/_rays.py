@@ -29,10 +29,11 @@ class RayQueries(Core):
         t_min <= t <= t_max, which is inf for rays and 1 for segments unless given. `cull` names the
         side of the triangles that rays pass through.
         """
-        call, rays = _rays(origins, directions, ends, t_min, t_max, skip, cull, threads, progress)
-        t, index = np.empty(call.shape), np.empty(call.shape, np.int64)
-        weights = np.empty((*call.shape, 3))
-        call.run(_native.first_hit, (self._handle, rays), t, index, weights)
+        call, rays = ray_call(
+            origins, directions, ends, t_min, t_max, skip, cull, threads, progress
+        )
+        t, index, weights = call.outputs("sip")
+        call.run(_native.index_raycast, (self._handle, rays), t, index, weights)
         return Hit(t[()], index[()], weights)
 
     def raycast_any(
@@ -42,8 +43,10 @@ class RayQueries(Core):
         threads: int = 0, progress: Progress = None,
     ) -> Flags:
         """Whether each ray hits anything. The arguments are those of `raycast`."""
-        call, rays = _rays(origins, directions, ends, t_min, t_max, skip, cull, threads, progress)
-        is_hit: Flags = call.column(_native.any_hit, (self._handle, rays), bool)
+        call, rays = ray_call(
+            origins, directions, ends, t_min, t_max, skip, cull, threads, progress
+        )
+        is_hit: Flags = call.column(_native.index_raycast_any, (self._handle, rays), bool)
         return is_hit
 
     def raycast_all(
@@ -53,11 +56,13 @@ class RayQueries(Core):
         threads: int = 0, progress: Progress = None,
     ) -> HitLists:
         """All hits of each ray. A crossing through a shared edge or vertex counts once."""
-        call, rays = _rays(origins, directions, ends, t_min, t_max, skip, cull, threads, progress)
-        return HitLists(*call.lists(_native.all_hits, (self._handle, rays)))
+        call, rays = ray_call(
+            origins, directions, ends, t_min, t_max, skip, cull, threads, progress
+        )
+        return HitLists(*call.lists(_native.index_raycast_all, (self._handle, rays)))
 
 
-def _rays(
+def ray_call(
     origins: ArrayLike, directions: Optional[ArrayLike], ends: Optional[ArrayLike], t_min: float,
     t_max: Optional[ArrayLike], skip: Optional[ArrayLike], cull: Cull,
     threads: int, progress: Progress,

@@ -1,6 +1,7 @@
 """What queries return. For a single point or ray, the fields are scalars or single rows."""
 
 from dataclasses import dataclass, field
+from typing import Any, Optional
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,26 @@ Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
+class _WithId:
+    index: Any
+
+    @property
+    def id(self) -> Any:
+        """The primitive, counted from 0 in the order given. `index` is an older name for it."""
+        return self.index
+
+
+class _WithIds(_WithId):
+    other_index: Any
+
+    @property
+    def other_id(self) -> Any:
+        """The same for the other index."""
+        return self.other_index
+
+
 @dataclass(frozen=True, eq=False)
-class Closest:
+class Closest(_WithId):
     """The nearest primitive to each point; or inf, NaN and -1 where there is none."""
 
     distance: Floats
@@ -22,7 +41,7 @@ class Closest:
 
 
 @dataclass(frozen=True, eq=False)
-class Nearest:
+class Nearest(_WithId):
     """The k nearest primitives along the last axis, nearest first, padded with inf and -1."""
 
     distance: Floats
@@ -30,7 +49,7 @@ class Nearest:
 
 
 @dataclass(frozen=True, eq=False)
-class Hit:
+class Hit(_WithId):
     """The first hit of each ray; or inf, -1 and NaN for a miss."""
 
     t: Floats
@@ -39,7 +58,7 @@ class Hit:
 
 
 @dataclass(frozen=True, eq=False)
-class Lists:
+class Lists(_WithId):
     """Any number of primitives for each query. `lists[i]` gives those of query i, in C order."""
 
     offsets: Integers
@@ -72,7 +91,7 @@ class HitLists(Lists):
 
 
 @dataclass(frozen=True, eq=False)
-class Clearance:
+class Clearance(_WithIds):
     """The nearest pair of primitives in each pose; or inf, NaN and -1 where there is none.
 
     Both points are in the coordinates of the index that was asked.
@@ -90,10 +109,11 @@ class Report:
     """What a mesh is like, and what its inside is taken to be."""
 
     rule: str
-    """One of "closed", "nesting", "parity" or "winding"; `reason` says it in words."""
+    """The rule that was chosen; or for "auto", one of "closed", "nesting", "parity" or "winding"."""
     is_exact: bool
     """False if the inside is a judgement."""
     reason: str
+    """The rule in words, and what was assumed."""
     shells: int
     cavities: int
     boundary_edges: int
@@ -119,7 +139,7 @@ class DistanceStats:
 
 
 @dataclass(frozen=True, eq=False)
-class Hausdorff:
+class Hausdorff(_WithIds):
     """Bounds between which the true distance lies, and where the lower one is reached."""
 
     lower: float
@@ -129,3 +149,74 @@ class Hausdorff:
     """The triangle that `point` lies on."""
     other_index: int
     """The primitive of the other index that is nearest to it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Penetration:
+    """Bounds between which the depth lies in each pose."""
+
+    lower: Floats
+    upper: Floats
+    point: Floats
+    """In both solids, with distances to their surfaces that add up to `lower`; or NaN."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep(_WithIds):
+    """The first contact on each path, with its nearest points; or inf, NaN and -1 if it is free."""
+
+    t: Floats
+    point: Floats
+    other_point: Floats
+    index: Integers
+    other_index: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Curves(_WithIds):
+    """Polylines. `curves[i]` gives the points of one. A closed one does not repeat its first."""
+
+    offsets: Integers
+    """Curve i has the points from offsets[i] up to offsets[i + 1]."""
+    points: Floats
+    closed: Flags
+    plane: Optional[Integers]
+    """For each curve of a section, the place of its offset."""
+    index: Integers
+    """For each point, the face of the segment that starts there; -1 at an open curve's end."""
+    other_index: Optional[Integers]
+    """The same for the other mesh of an intersection."""
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, curve: int) -> Floats:
+        return self.points[self.offsets[:-1][curve]:self.offsets[1:][curve]]
+
+
+@dataclass(frozen=True, eq=False)
+class SceneClosest(Closest):
+    """A `Closest`, and the part that each row is on; -1 where there is none."""
+
+    part: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class SceneHit(Hit):
+    """A `Hit`, and the part that each row is on; -1 where there is none."""
+
+    part: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class SceneClearance(Clearance):
+    """A `Clearance`, and the part that each row is on; -1 where there is none."""
+
+    part: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class SceneSweep(Sweep):
+    """A `Sweep`, and the part that each row is on; -1 where there is none."""
+
+    part: Integers

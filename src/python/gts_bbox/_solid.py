@@ -16,7 +16,7 @@ from ._results import Flags, Floats, Report
 Sign = Literal["solid", "normal"]
 
 _SIGNS = ("solid", "normal")
-_RULES = ("closed", "nesting", "parity", "winding")
+RULES = ("closed", "nesting", "parity", "winding", "auto", "nonzero", "filled")
 _TYPE_CODES = {np.dtype(np.float64): 1, np.dtype(np.float32): 2}
 
 
@@ -26,13 +26,14 @@ class SolidQueries(Core):
         """Whether the triangles leave no hole. Vertices with equal coordinates count as one."""
         self.contains(np.empty((0, 3)))  # which prepares the solid in a way that Ctrl-C can stop
         closed = np.empty((), bool)
-        _native.is_closed(self._handle, closed)
+        _native.index_is_closed(self._handle, closed)
         return bool(closed)
 
-    def inspect(self) -> Report:
+    def inspect(self, *, threads: int = 0, progress: Progress = None) -> Report:
         """What was found in working out the solid, and which rule defines its inside."""
-        rule, is_exact, *rest = _native.inspect(self._handle, {})
-        return Report(_RULES[rule], bool(is_exact), *rest)
+        call = Call((len(self),), threads, progress)
+        rule, is_exact, *rest = call.run(_native.index_inspect, (self._handle,))
+        return Report(RULES[rule], bool(is_exact), *rest)
 
     def contains(self, points: ArrayLike, *, threads: int = 0, progress: Progress = None) -> Flags:
         """Whether each point is inside the solid or on a triangle.
@@ -42,7 +43,8 @@ class SolidQueries(Core):
         """
         rows = _arrays.points("points", points)
         call = Call(rows.shape[:-1], threads, progress)
-        inside: Flags = call.column(_native.contains, (self._handle, _arrays.table(rows)), bool)
+        inputs = self._handle, _arrays.table(rows)
+        inside: Flags = call.column(_native.index_contains, inputs, bool)
         return inside
 
     def signed_distance(
@@ -57,7 +59,7 @@ class SolidQueries(Core):
         call = Call(rows.shape[:-1], threads, progress)
         call.options["sign"] = _arrays.choice("sign", sign, _SIGNS)
         inputs = self._handle, _arrays.table(rows), call.limit("max_distance", max_distance)
-        distance: Floats = call.column(_native.signed_distance, inputs, float)
+        distance: Floats = call.column(_native.index_signed_distance, inputs, float)
         return distance
 
     def winding_number(
@@ -70,7 +72,7 @@ class SolidQueries(Core):
         rows = _arrays.points("points", points)
         call = Call(rows.shape[:-1], threads, progress)
         inputs = self._handle, _arrays.table(rows)
-        winding: Floats = call.column(_native.winding_number, inputs, float)
+        winding: Floats = call.column(_native.index_winding_number, inputs, float)
         return winding
 
     def contains_grid(
@@ -79,13 +81,29 @@ class SolidQueries(Core):
     ) -> Flags:
         """`contains` on a grid. Cell [i, j, k] lies at origin + (first + (i, j, k)) * spacing.
 
-        Each of the four is one number or three. Give `first` for a block of a larger grid, and
+        A spacing may be negative. Each of the four is one number or three.
+        Give `first` for a block of a larger grid, and
         `out` to fill an array of your own.
         """
         grid = _grid(origin, spacing, shape, first)
         inside = _cells(out, grid[2], np.dtype(bool))
-        Call(grid[2], threads, progress).run(_native.contains_grid, (self._handle, grid), inside)
+        call = Call(grid[2], threads, progress)
+        call.run(_native.index_contains_grid, (self._handle, grid), inside)
         return inside
+
+    def overlap_grid(
+        self, origin: ArrayLike, spacing: ArrayLike, shape: ArrayLike, *, first: ArrayLike = 0,
+        out: Optional[Flags] = None, threads: int = 0, progress: Progress = None,
+    ) -> Flags:
+        """The cells of the grid of `contains_grid` that meet a primitive, of any kind.
+
+        A cell is the closed box of size `spacing` around its point.
+        """
+        grid = _grid(origin, spacing, shape, first)
+        marks = _cells(out, grid[2], np.dtype(bool))
+        call = Call(grid[2], threads, progress)
+        call.run(_native.index_overlap_grid, (self._handle, grid), marks)
+        return marks
 
     def signed_distance_grid(
         self, origin: ArrayLike, spacing: ArrayLike, shape: ArrayLike,
@@ -102,7 +120,7 @@ class SolidQueries(Core):
         call = Call(grid[2], threads, progress)
         call.options["sign"] = _arrays.choice("sign", sign, _SIGNS)
         inputs = self._handle, grid, _arrays.real("max_distance", max_distance), _TYPE_CODES[real]
-        call.run(_native.signed_distance_grid, inputs, distance)
+        call.run(_native.index_signed_distance_grid, inputs, distance)
         return distance
 
 

@@ -1,5 +1,5 @@
 // One index against another that moves.
-#include "bvh/query/primitive_pair.hpp"
+#include "contact/primitive_pair.hpp"
 #include "runtime/work.hpp"
 #include "support/harness.hpp"
 #include "support/index.hpp"

@@ -1,0 +1,166 @@
+// Rays in local units, remade so that floats can follow them: the longest component is 1, and a ray
+// starts where it passes the geometry, however far away the caller's origin is.
+#pragma once
+
+#include "bvh/kernels/lanes.hpp"
+
+namespace gts_bbox::GTS_BBOX_ISA {
+
+/// The parameters between which a line is inside a box.
+struct Passage {
+    Float8 entry;
+    Float8 exit;
+};
+
+/// A line, as the slab test wants it. `T` is float, or holds a line in each lane.
+template <class T>
+struct Slopes {
+    Vec3<T> inverse;
+    Vec3<T> at_zero;  ///< the parameter where each coordinate is 0
+    Vec3<T> margin;   ///< as a parameter
+
+    [[nodiscard]] Passage through(const Vec3<Float8>& centre, const Vec3<Float8>& half_size,
+                                  Float8 from, Float8 to) const {
+        Vec3<Float8> enters;
+        Vec3<Float8> exits;
+        for (std::size_t k = 0; k < 3; ++k) {
+            const Float8 rate(inverse[k]);
+            const Float8 middle = multiply_add(centre[k], rate, Float8(at_zero[k]));
+            const Float8 half = multiply_add(half_size[k], abs(rate), Float8(margin[k]));
+            enters[k] = middle - half;
+            exits[k] = middle + half;
+        }
+        return {max(max(enters[0], enters[1]), max(enters[2], from)),
+                min(min(exits[0], exits[1]), min(exits[2], to))};
+    }
+};
+
+/// From the caller's parameter to the local one.
+template <class T>
+struct LocalClock {
+    T speed;
+    T shift;
+    T slack;
+
+    /// It lies before `t` if `side` is -1, and after it if that is 1.
+    template <class Wide>
+    [[nodiscard]] Wide at(Wide t, double scale, double side) const {
+        return clamp(t * Wide(speed) * Wide(scale) - Wide(shift) + Wide(side) * Wide(slack),
+                     Wide(-32), Wide(32));
+    }
+};
+
+struct LocalRay {
+    Slopes<float> slopes;
+    LocalClock<double> clock;
+    float from;
+    float to;
+};
+
+/// For one ray that has a length. It is `LocalRays` with the three axes in lanes.
+inline LocalRay local_ray_of(const Frame& frame, const Ray& ray, double thickness) {
+    const auto lanes = [](const Point& v) {
+        return Double4::generate([&](std::size_t k) { return v[std::min<std::size_t>(k, 2)]; });
+    };
+    const auto narrow = [](Double4 v) {
+        return Float4::generate([&](std::size_t k) { return v[k]; });
+    };
+    const Double4 direction = lanes(ray.direction().rounded());
+    const Double4 start = Double4(frame.scale) * (lanes(ray.origin) - lanes(frame.centre));
+    const Double4 speed = max_of_lanes(abs(direction));
+    const Double4 scaled = direction / speed;
+    // Any of the longest components will do.
+    const Double4 shift =
+        max_of_lanes(select(abs(direction) < speed, Double4(-no_limit),
+                            select(direction < Double4(0), start, Double4(0) - start)));
+    const LocalClock<double> clock{speed[0], shift[0], Frame::margin + 0x1p-36 * abs(shift[0])};
+    const Float4 margin = narrow(min(Double4(Frame::margin + frame.scale * thickness) +
+                                         Double4(0x1p-49) * max_of_lanes(abs(start)),
+                                     Double4(16)));
+    const Float4 unit = narrow(scaled);
+    const Float4 least(0x1p-30F);
+    const Float4 inverse = Float4(1) / select(abs(unit) < least, least, unit);
+    const Float4 passing = narrow(clamp(start + shift * scaled, Double4(-4), Double4(4)));
+    const auto axes = [](Float4 v) { return Vec3<float>{v[0], v[1], v[2]}; };
+    return {{axes(inverse), axes(Float4(0) - passing * inverse), axes(margin * abs(inverse))},
+            clock,
+            static_cast<float>(clock.at(Double2(ray.t_min), frame.scale, -1)[0]),
+            static_cast<float>(clock.at(Double2(ray.t_max), frame.scale, 1)[0])};
+}
+
+/// A ray in each of `width` lanes. One of no length has `from` beyond `to`.
+template <std::size_t width>
+struct LocalRays {
+    using Wide = Lanes<double, width>;
+    using Narrow = Lanes<float, width>;
+
+    /// `ray(lane)` gives each.
+    template <class RayIn>
+    LocalRays(const Frame& frame, RayIn ray) {
+        Vec3<Wide> direction;
+        Vec3<Wide> start;
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) {
+            direction[k] =
+                Wide::generate([&](std::size_t i) { return ray(i).head[k] - ray(i).tail[k]; });
+            start[k] = Wide(frame.scale) *
+                       (Wide::generate([&](std::size_t i) { return ray(i).origin[k]; }) -
+                        Wide(frame.centre[k]));
+        }
+        const Wide speed = max_norm(direction);
+        const auto has_length = speed > Wide(0);
+        clock.speed = select(has_length, speed, Wide(1));
+
+        Vec3<Wide> scaled;
+        clock.shift = Wide(0);
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) {
+            scaled[k] = direction[k] / clock.speed;
+            clock.shift =
+                select(abs(direction[k]) < speed, clock.shift, Wide(0) - start[k] * scaled[k]);
+        }
+        clock.slack = Wide(Frame::margin) + Wide(0x1p-36) * abs(clock.shift);
+        from = narrow(select(
+            has_length,
+            clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_min; }), frame.scale, -1),
+            Wide(64)));
+        to = narrow(
+            clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_max; }), frame.scale, 1));
+
+        // Past these clamps the margin covers the whole scene, or the ray misses it either way.
+        margin = narrow(min(Wide(Frame::margin) + Wide(0x1p-49) * max_norm(start), Wide(16)));
+        const Narrow least(0x1p-30F);
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) {
+            passing[k] = narrow(clamp(start[k] + clock.shift * scaled[k], Wide(-4), Wide(4)));
+            unit[k] = narrow(scaled[k]);
+            slopes.inverse[k] = Narrow(1) / select(abs(unit[k]) < least, least, unit[k]);
+            slopes.at_zero[k] = Narrow(0) - passing[k] * slopes.inverse[k];
+            slopes.margin[k] = margin * abs(slopes.inverse[k]);
+        }
+    }
+
+    LocalRay operator[](std::size_t lane) const {
+        const auto of = [&](const Vec3<Narrow>& v) {
+            return Vec3<float>{v[0][lane], v[1][lane], v[2][lane]};
+        };
+        return {{of(slopes.inverse), of(slopes.at_zero), of(slopes.margin)},
+                {clock.speed[lane], clock.shift[lane], clock.slack[lane]},
+                from[lane],
+                to[lane]};
+    }
+
+    Vec3<Narrow> passing;  ///< the point at parameter 0
+    Vec3<Narrow> unit;
+    Narrow margin;
+    Slopes<Narrow> slopes;
+    LocalClock<Wide> clock;
+    Narrow from;
+    Narrow to;
+
+    static Narrow narrow(Wide value) {
+        return Narrow::generate([&](std::size_t lane) { return value[lane]; });
+    }
+};
+
+}  // namespace gts_bbox::GTS_BBOX_ISA

@@ -1,0 +1,155 @@
+// Triangles along one ray.
+#pragma once
+
+#include "bvh/kernels/precise.hpp"
+#include "bvh/kernels/ray/local_ray.hpp"
+#include "bvh/kernels/traverse/nearest_first.hpp"
+
+namespace gts_bbox::GTS_BBOX_ISA {
+
+/// The lanes of the triangles in a packet that a line may hit, padding included.
+inline unsigned promising_lanes(const Bvh& bvh, std::size_t packet, const Point& origin,
+                                const Point& direction, double thickness = 0) {
+    __builtin_prefetch(&bvh.ids[slot_of(packet, 0)]);
+    const auto corner = [&](std::size_t which) {
+        return load_corner<Shape::triangle>(bvh, packet, which);
+    };
+    return surely_misses(vec_cast<Double4>(origin), vec_cast<Double4>(direction), corner(0),
+                         corner(1), corner(2), thickness)
+               .bits() ^
+           0xfU;
+}
+
+class RayProbe {
+public:
+    static constexpr Shape shape = Shape::triangle;
+    static constexpr std::size_t lines_read = 5;
+
+    /// The ray has a length.
+    void start(const Bvh& bvh, const Ray& ray, const LocalRay& local, std::size_t row,
+               const Kernels::RayVisitor& visit, double thickness = 0) {
+        thickness_ = thickness;
+        bvh_ = &bvh;
+        ray_ = &ray;
+        row_ = row;
+        visit_ = &visit;
+        local_ = local;
+        direction_ = ray.direction().rounded();
+        has_unit_ = false;
+        t_max_ = ray.t_max;
+    }
+
+    [[nodiscard]] static bool needs_doubles() { return false; }
+    [[nodiscard]] bool is_over() const { return t_max_ < ray_->t_min; }
+    [[nodiscard]] float reach() const { return local_.to; }
+    [[nodiscard]] double precise_reach() const {
+        return is_over() ? -no_limit : as_length(t_max_, 1);
+    }
+    void finish() { steps_.finish(); }
+
+    [[nodiscard]] Passage passage(const Node& node) {
+        steps_.at_node();
+        return local_.slopes.through(load(node.centre), load(node.half_size), Float8(local_.from),
+                                     Float8(local_.to));
+    }
+
+    Openings<Float8> openings(const Node& node) {
+        const auto [entry, exit] = passage(node);
+        return {(entry <= exit).bits(), entry};
+    }
+
+    Openings<Double8> precise_openings(const Node& node) {
+        steps_.at_node();
+        if (!has_unit_) find_unit();
+        const auto [to_centre, half_size] = aligned_boxes(*bvh_, node, ray_->origin, EachChild{});
+        const Double8 margin = Double8(0x1p-48) * sum_of_sizes(to_centre) + Double8(thickness_);
+        Double8 entry(as_length(ray_->t_min, -1));
+        Double8 exit(precise_reach());
+        const auto clip = [&](Double8 to_middle, Double8 half_width, Double8 inverse) {
+            const Double8 half = (half_width + margin) * abs(inverse);
+            entry = max(entry, to_middle * inverse - half);
+            exit = min(exit, to_middle * inverse + half);
+        };
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) clip(to_centre[k], half_size[k], Double8(inverse_[k]));
+        if (node.kind == NodeKind::slender) {
+            const OrientedBox<Double8> box = oriented_boxes(*bvh_, node, EachChild{});
+            const Vec3<Double8> to_middle = box.turned(to_centre) + box.offset;
+            const Vec3<Double8> turned = box.turned(vec_cast<Double8>(unit_));
+#pragma GCC unroll 3
+            for (std::size_t k = 0; k < 3; ++k)
+                clip(to_middle[k], box.half_size[k], inverse_of(turned[k]));
+        }
+        return {(entry <= exit).bits(), entry};
+    }
+
+    unsigned screen_packet(std::size_t packet) {
+        steps_.at_packet();
+        return promising_lanes(*bvh_, packet, ray_->origin, direction_, thickness_);
+    }
+
+    void visit_lanes(std::size_t packet, unsigned lanes) {
+        for (lanes &= used_lanes(*bvh_, packet); lanes != 0 && !is_over();) {
+            set_limit((*visit_)(row_, slot_of(packet, pop_lowest(lanes))).t_max);
+        }
+    }
+
+    void visit_packet(std::size_t packet) {
+        if (const unsigned lanes = screen_packet(packet); lanes != 0) visit_lanes(packet, lanes);
+    }
+
+    void visit_copies(const Node& node) {
+        if (screen_packet(node.first_packet) == 0) return;
+        for_each_copy(*bvh_, node, [&](Slot slot) {
+            const auto [t_max, wants_copies] = (*visit_)(row_, slot);
+            set_limit(t_max);
+            return wants_copies;
+        });
+    }
+
+private:
+    /// Raising a tiny component bends the ray by far less than the margin.
+    template <class T>
+    static T inverse_of(T component) {
+        const T least(0x1p-100);
+        return T(1) / select(abs(component) < least, least, component);
+    }
+
+    void find_unit() {
+        for (std::size_t k = 0; k < 3; ++k) {
+            unit_[k] = direction_[k] / max_norm(direction_);
+            inverse_[k] = inverse_of(unit_[k]);
+        }
+        has_unit_ = true;
+    }
+
+    /// A parameter as a length on the ray's longest axis, moved to one side by more than its error.
+    [[nodiscard]] double as_length(double t, double side) const {
+        const double length = clamp(t * max_norm(direction_), -1e300, 1e300);
+        return length + side * (0x1p-36 * abs(length) + 0x1p-700);
+    }
+
+    void set_limit(double t_max) {
+        t_max_ = t_max;
+        local_.to =
+            is_over()
+                ? std::numeric_limits<float>::lowest()
+                : static_cast<float>(local_.clock.at(Double2(t_max), bvh_->frame.scale, 1)[0]);
+    }
+
+    LocalRay local_;
+    Point direction_;
+    /// With a longest component of 1. Only precise bounds need these two, so they are found late.
+    Point unit_;
+    Point inverse_;
+    bool has_unit_;
+    const Bvh* bvh_;
+    const Ray* ray_;
+    const Kernels::RayVisitor* visit_;
+    std::size_t row_;
+    double t_max_;
+    double thickness_;
+    Steps steps_;
+};
+
+}  // namespace gts_bbox::GTS_BBOX_ISA

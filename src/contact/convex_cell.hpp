@@ -1,0 +1,54 @@
+// A convex piece of space, with the pieces of two surfaces that pass through it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "geometry/box.hpp"
+
+namespace gts_bbox {
+
+struct Plane {
+    Point origin;
+    Point normal;  ///< of length 1
+
+    [[nodiscard]] double height_of(const Point& p) const { return dot(normal, p - origin); }
+};
+
+class ConvexCell {
+public:
+    /// A convex polygon in the cell.
+    struct Shard {
+        Point normal;
+        std::uint32_t first;
+        std::uint32_t size;
+        std::uint32_t surface;  ///< 0 or 1
+    };
+
+    /// The cell is their hull.
+    std::vector<Point> corners;
+    std::vector<Shard> shards;
+
+    [[nodiscard]] std::span<const Point> corners_of(const Shard& shard) const {
+        return {&shard_corners_[shard.first], shard.size};
+    }
+    [[nodiscard]] Point middle() const;
+    void add(const Triangle& triangle, std::uint32_t surface);
+
+    /// The part behind the plane, and the part before it. What is within `slack` of it counts as in
+    /// it: such a shard goes to neither, and such a part has no corners.
+    [[nodiscard]] std::array<ConvexCell, 2> split(const Plane& plane, double slack) const;
+
+    /// Whether some of the points are behind the plane by more than `slack`, and whether some are
+    /// before it.
+    static std::array<bool, 2> sides_of(std::span<const Point> points, const Plane& plane,
+                                        double slack);
+
+private:
+    void split_corners(const Plane& plane, double slack, std::array<ConvexCell, 2>& parts) const;
+
+    std::vector<Point> shard_corners_;
+};
+
+}  // namespace gts_bbox

@@ -1,0 +1,180 @@
+#include "curves/section.hpp"
+
+#include "bvh/extent.hpp"
+#include "runtime/groups.hpp"
+
+namespace gts_bbox {
+namespace {
+
+constexpr std::size_t planes_per_run = 32;
+
+class Slicer {
+public:
+    Slicer(const Solid& solid, const Point& normal)
+        : solid_(solid),
+          walls_(solid.walls()),
+          normal_(normal),
+          error_(0x1p-50 * dot(abs(normal), max(abs(walls_.bounds.low), abs(walls_.bounds.high))) +
+                 underflow_error) {}
+
+    /// For each of some rising offsets, the triangles that may cross its plane.
+    void list_candidates(Child child, std::span<const double> offsets,
+                         std::span<std::vector<Slot>> slots) const {
+        spend(packet_width);
+        const auto between = [&](double low, double high) {
+            const std::size_t first = std::ranges::count_if(
+                offsets, [&](double offset) { return offset < low - 2 * error_; });
+            return std::pair(first, std::ranges::count_if(offsets, [&](double offset) {
+                                        return offset <= high + 2 * error_;
+                                    }) - first);
+        };
+        if (is_leaf(child)) {
+            for (Slot slot = slot_of(packet_of(child), 0); slot < slot_of(packet_of(child) + 1, 0);
+                 ++slot) {
+                if (walls_.is_padding(slot)) continue;
+                const auto [a, b, c] = walls_.triangle(slot);
+                const Point heights{dot(normal_, a), dot(normal_, b), dot(normal_, c)};
+                const auto [first, count] = between(min(min(heights[0], heights[1]), heights[2]),
+                                                    max(max(heights[0], heights[1]), heights[2]));
+                for (std::vector<Slot>& list : slots.subspan(first, count)) list.push_back(slot);
+            }
+            return;
+        }
+        const Node& node = walls_.nodes[child];
+        for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
+            const Box3 box = box_of_child(walls_, node, lane);
+            const double middle = dot(normal_, centre_of(box));
+            const double reach = dot(abs(normal_), abs(0.5 * (box.high - box.low))) + error_;
+            if (const auto [first, count] = between(middle - reach, middle + reach); count > 0)
+                list_candidates(node.children[lane], offsets.subspan(first, count),
+                                slots.subspan(first, count));
+        }
+    }
+
+    void cut(std::span<const Slot> slots, double offset, Curves& curves) {
+        segments_.clear();
+        spend(slots.size());
+        for (const Slot slot : slots) {
+            const Triangle t = walls_.triangle(slot);
+            const unsigned before = unsigned{side_of(t[0], offset) > 0} |
+                                    unsigned{side_of(t[1], offset) > 0} << 1 |
+                                    unsigned{side_of(t[2], offset) > 0} << 2;
+            if (before == 0 || before == 7) continue;
+            const Role role = solid_.role(slot);
+            // The corner that is alone on its side, and the two after it.
+            const bool is_lone_before = std::has_single_bit(before);
+            const std::size_t i = std::countr_zero(is_lone_before ? before : ~before);
+            const Point& lone = t[i];
+            const Point& next = t[i == 2 ? 0 : i + 1];
+            const Point& last = t[i == 0 ? 2 : i - 1];
+            // A face turned outward starts its segment on the edge that descends.
+            const bool starts_at_next = is_lone_before == (role.facing > 0);
+            const auto passing = [&](const Point& other, const Point& apex, int direction) {
+                return Passing{is_lone_before ? Segment{other, lone} : Segment{lone, other}, apex,
+                               direction, role.is_fin};
+            };
+            for (int copy = 0; copy < std::abs(role.facing); ++copy) {
+                segments_.push_back(
+                    {{passing(starts_at_next ? next : last, starts_at_next ? last : next, -1),
+                      passing(starts_at_next ? last : next, starts_at_next ? next : last, 1)},
+                     std::uint64_t{walls_.ids[slot]} << 32 | copy,
+                     solid_.face_at(slot),
+                     no_id});
+            }
+        }
+        const std::size_t axis = largest_axis(abs(normal_));
+        const bool is_across_axis = std::ranges::count(normal_, 0) == 2;
+        join_segments(
+            segments_,
+            [&](const Passing& passing) {
+                const auto& [behind, before] = passing.edge;
+                const double low = dot(normal_, behind) - offset;
+                const double high = dot(normal_, before) - offset;
+                const double share =
+                    min(-low, high) > error_
+                        ? low / (low - high)
+                        : quotient(exact_height(behind, offset),
+                                   exact_height(behind, offset) - exact_height(before, offset));
+                Point p = behind + share * (before - behind);
+                if (is_across_axis) p[axis] = offset / normal_[axis];
+                return p;
+            },
+            curves);
+    }
+
+private:
+    [[nodiscard]] Exact exact_height(const Point& p, double offset) const {
+        return dot(vec_cast<Exact>(normal_), vec_cast<Exact>(p)) - Exact(offset);
+    }
+
+    [[nodiscard]] int side_of(const Point& p, double offset) const {
+        const double height = dot(normal_, p) - offset;
+        return abs(height) > error_ ? sign(height) : exact_height(p, offset).sign();
+    }
+
+    const Solid& solid_;
+    const Bvh& walls_;
+    Point normal_;
+    double error_;  ///< of a vertex's height
+    std::vector<CurveSegment> segments_;
+};
+
+}  // namespace
+
+Curves section(const Solid& solid, const Point& normal, std::span<const double> offsets,
+               const Execution& execution) {
+    std::vector<std::size_t> order(offsets.size());
+    std::iota(order.begin(), order.end(), 0);
+    sort_in_steps(order, [&](std::size_t a, std::size_t b) {
+        return std::pair(offsets[a], a) < std::pair(offsets[b], b);
+    });
+    struct Place {
+        std::size_t run;
+        std::size_t first_curve;
+        std::size_t end_curve;
+    };
+    std::vector<Place> places(offsets.size());
+    std::vector<Curves> runs((offsets.size() + planes_per_run - 1) / planes_per_run);
+    parallel_for(
+        offsets.size(), planes_per_run, execution, [&](std::size_t begin, std::size_t end) {
+            Slicer slicer(solid, normal);
+            std::vector<double> rising;
+            for (std::size_t turn = begin; turn < end; ++turn)
+                rising.push_back(offsets[order[turn]]);
+            std::vector<std::vector<Slot>> slots(rising.size());
+            slicer.list_candidates(solid.walls().root(), rising, slots);
+            Curves& run = runs[begin / planes_per_run];
+            std::size_t candidates = 0;
+            for (const std::vector<Slot>& list : slots) candidates += list.size();
+            run.points.reserve(candidates);
+            run.faces.reserve(candidates);
+            for (std::size_t i = 0; i < rising.size(); ++i) {
+                const std::size_t first = run.are_closed.size();
+                slicer.cut(slots[i], rising[i], run);
+                places[order[begin + i]] = {begin / planes_per_run, first, run.are_closed.size()};
+            }
+        });
+    Curves all;
+    std::size_t points = 0;
+    for (const Curves& run : runs) points += run.points.size();
+    all.points.reserve(points);
+    all.faces.reserve(points);
+    for (std::size_t plane = 0; plane < places.size(); ++plane) {
+        const Curves& run = runs[places[plane].run];
+        for (std::size_t curve = places[plane].first_curve; curve < places[plane].end_curve;
+             ++curve) {
+            const std::int64_t first = run.offsets[curve];
+            const std::int64_t end = run.offsets[curve + 1];
+            spend((end - first) / 16);
+            all.points.insert(all.points.end(), run.points.begin() + first,
+                              run.points.begin() + end);
+            all.faces.insert(all.faces.end(), run.faces.begin() + first, run.faces.begin() + end);
+            all.offsets.push_back(std::ssize(all.points));
+            all.are_closed.push_back(run.are_closed[curve]);
+            all.planes.push_back(static_cast<std::int64_t>(plane));
+        }
+    }
+    return all;
+}
+
+}  // namespace gts_bbox

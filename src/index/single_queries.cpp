@@ -1,0 +1,89 @@
+// The index API's queries of one point or ray, which have no batch to set up.
+#include "index/index.hpp"
+#include "index/outputs.hpp"
+#include "index/rays.hpp"
+
+using namespace gts_bbox;
+
+namespace {
+
+/// `finish(distance)` gives the one to report.
+template <class Finish>
+void find_closest(const Bvh& bvh, const Point& p, double max_distance, const ClosestOutputs& out,
+                  Finish finish) {
+    check_not_negative(max_distance, "max_distance");
+    Match match = invalid_row;
+    if (is_in_range(p)) {
+        match = closest(bvh, {p, max_distance});
+        match.value = finish(match.value);
+    }
+    out.write(0, match, bvh.shape, p, [&] { return bvh.triangle(match.slot); });
+}
+
+}  // namespace
+
+GtsBBStatus gts_bb_index_closest_one(const GtsBBIndex* index, double x, double y, double z,
+                                     double max_distance, double* distance, int64_t* id,
+                                     double* point, double* barycentric) {
+    return guarded(__func__, [&] {
+        find_closest(required(index, "index").bvh(), {x, y, z}, max_distance,
+                     {distance, id, point, barycentric}, std::identity());
+    });
+}
+
+GtsBBStatus gts_bb_index_signed_distance_one(const GtsBBIndex* index, double x, double y, double z,
+                                             double max_distance, double* distance, int64_t* id,
+                                             double* point, double* barycentric) {
+    return guarded(__func__, [&] {
+        const Solid& solid = required(index, "index").solid();
+        find_closest(solid.given(), {x, y, z}, max_distance, {distance, id, point, barycentric},
+                     [&](double size) {
+                         return with_sign(size, solid.side_of({x, y, z}));
+                     });
+    });
+}
+
+GtsBBStatus gts_bb_index_contains_one(const GtsBBIndex* index, double x, double y, double z,
+                                      uint8_t* inside) {
+    return guarded(__func__, [&] {
+        const Solid& solid = required(index, "index").solid();
+        write_row(inside, 0,
+                  is_in_range(Point{x, y, z}) && solid.side_of({x, y, z}) != Side::outside);
+    });
+}
+
+GtsBBStatus gts_bb_index_winding_number_one(const GtsBBIndex* index, double x, double y, double z,
+                                            double* winding) {
+    return guarded(__func__, [&] {
+        const WindingNumber& field = required(index, "index").mesh().winding_number();
+        write_row(winding, 0, is_in_range(Point{x, y, z}) ? field.at({x, y, z}) : not_a_number);
+    });
+}
+
+GtsBBStatus gts_bb_index_raycast_one(const GtsBBIndex* index, double x, double y, double z,
+                                     double dx, double dy, double dz, double t_min, double t_max,
+                                     double* t, int64_t* id, double* barycentric) {
+    const Ray ray{{x, y, z}, {}, {dx, dy, dz}, t_min, t_max};
+    return guarded(__func__, [&] {
+        const Bvh& bvh = required(index, "index").triangles();
+        check_t_range(t_min, t_max);
+        const Ray* usable = is_usable(ray) ? &ray : nullptr;
+        FirstHit first;
+        if (usable != nullptr) first_hits(bvh, {{usable, 1}, nullptr, 0, 0}, &first);
+        HitOutputs{t, id, barycentric}.write(0, usable, first,
+                                             [&] { return bvh.triangle(first.match.slot); });
+    });
+}
+
+GtsBBStatus gts_bb_index_raycast_any_one(const GtsBBIndex* index, double x, double y, double z,
+                                         double dx, double dy, double dz, double t_min,
+                                         double t_max, uint8_t* hit) {
+    const Ray ray{{x, y, z}, {}, {dx, dy, dz}, t_min, t_max};
+    return guarded(__func__, [&] {
+        const Bvh& bvh = required(index, "index").triangles();
+        check_t_range(t_min, t_max);
+        bool is_hit = false;
+        if (is_usable(ray)) any_hits(bvh, {{&ray, 1}, nullptr, 0, 0}, &is_hit);
+        write_row(hit, 0, is_hit);
+    });
+}

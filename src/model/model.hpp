@@ -1,0 +1,65 @@
+// What an index holds: a tree that can follow its vertices, and all that is worked out from it on
+// first use, so that builds and refits do not pay for that.
+#pragma once
+
+#include "bvh/build/refittable.hpp"
+#include "solid/field/winding_number.hpp"
+#include "solid/repair/skin.hpp"
+#include "solid/signed_distance.hpp"
+
+namespace gts_bbox {
+
+/// What a model was built from, as far as its tree does not tell.
+struct Recipe {
+    Rule rule = Rule::automatic;
+    double weld = 0;
+    bool has_indices = false;
+    Buffer<std::uint32_t> unwelded_indices;  ///< as given, if welding replaced them
+};
+
+class Model {
+public:
+    /// `memory` is what the arrays of a saved model are in.
+    Model(RefittableBvh tree, Recipe recipe, std::shared_ptr<const std::byte> memory = {});
+
+    [[nodiscard]] const Bvh& bvh() const { return tree_.bvh(); }
+    [[nodiscard]] const RefittableBvh& tree() const { return tree_; }
+    [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+
+    // These need triangles.
+    [[nodiscard]] const Solid& solid() const;
+    /// The solid under the automatic rule, which turns the faces outward.
+    [[nodiscard]] const Solid& repaired() const;
+    [[nodiscard]] const NormalSign& normal_sign() const;
+    [[nodiscard]] const WindingNumber& winding_number() const;
+
+    [[nodiscard]] const Solid* solid_if_any() const {
+        return bvh().shape == Shape::triangle ? &solid() : nullptr;
+    }
+    [[nodiscard]] const Solid* solid_if_ready() const;
+    void adopt_solid(SolidData data);
+
+    /// Changes nothing if it throws.
+    void move_to(const Coordinates& vertices, const Box3& bounds, const Execution& execution);
+    /// Follows `move_to`. If it throws, the model is still right.
+    void restore_speed(const Coordinates& vertices, const Execution& execution);
+
+    [[nodiscard]] std::size_t bytes() const;
+
+private:
+    struct Prepared {
+        Solid solid;
+        std::shared_ptr<const Skin> skin;  ///< if a refit can use it again
+    };
+
+    std::shared_ptr<const std::byte> memory_;
+    RefittableBvh tree_;
+    Recipe recipe_;
+    Once<Prepared> prepared_;
+    std::shared_ptr<const Skin> earlier_skin_;  ///< from before the last refit
+    Once<Solid> repaired_;
+    Once<NormalSign> normal_sign_;
+    Once<WindingNumber> winding_number_;
+};
+
+}  // namespace gts_bbox

@@ -1,0 +1,197 @@
+"""The `Scene` class."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from typing import Any, Optional
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays, _native, _pickling
+from ._arrays import Array
+from ._call import Call, Progress
+from ._comparisons import contacts, posed_call, sweep_call
+from ._core import handle_of
+from ._index import Index
+from ._rays import Cull, ray_call
+from ._results import Flags, Integers, SceneClearance, SceneClosest, SceneHit, SceneSweep
+
+_PART = np.dtype([("id", np.int64), ("key", np.uint64), ("pose", float, (3, 4))])
+
+
+class Scene:
+    """Many parts, each of which is an `Index` in a pose.
+
+    Parts share their index, which cannot be refitted while they do. Every result is that of trying
+    each part on its moved vertices, and ties go to the lowest part. Queries take the arguments of
+    those of an index, but for `skip`. Many threads may query at once; it is a RuntimeError to edit
+    meanwhile. A failed edit changes nothing. A scene can be pickled.
+    """
+
+    def __init__(self) -> None:
+        self._handle = _native.scene_new()
+        self._indexes: dict[int, Index] = {}  # by their keys, for pickling
+
+    def __len__(self) -> int:
+        return self._facts()[0]
+
+    def __repr__(self) -> str:
+        return f"<gts_bbox.Scene of {len(self)} parts>"
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that it holds beyond its indexes."""
+        return self._facts()[1]
+
+    def add(self, index: Index, pose: Optional[ArrayLike] = None) -> Any:
+        """Add a part for each pose, or one as it lies, and give their ids.
+
+        Ids count from 0, and are never used again. A single pose gives an int.
+        """
+        handle = handle_of(index, "index")
+        matrices, shape = (None, ()) if pose is None else _arrays.poses("pose", pose)
+        parts = np.empty(shape, np.int64)
+        self._indexes[index._facts()[4]] = index
+        _native.scene_add(self._handle, handle, matrices, parts)
+        return parts if shape else int(parts)
+
+    def move(self, parts: ArrayLike, poses: ArrayLike) -> None:
+        """Give each part its new pose."""
+        _native.scene_move(self._handle, _column(parts), _arrays.poses("poses", poses)[0])
+
+    def remove(self, parts: ArrayLike) -> None:
+        """Take these parts out, for good."""
+        _native.scene_remove(self._handle, _column(parts))
+        # Looking for idle indexes takes as long as the scene is large, so it waits until it pays.
+        if len(self._indexes) > len(self) or np.size(parts) > len(self) // 4:
+            self._indexes = {key: self._indexes[key] for key in set(self._parts()["key"].tolist())}
+
+    def ignore(self, pairs: ArrayLike) -> None:
+        """Leave these pairs of parts, of shape (..., 2), out of all later clashes."""
+        rows = _arrays.with_width("pairs", _arrays.integers("pairs", pairs), 2)
+        _native.scene_ignore(self._handle, _arrays.table(rows))
+
+    def clashes(
+        self, parts: Optional[ArrayLike] = None, margin: float = 0.0, solid: bool = False,
+        deeper_than: Optional[float] = None, *, threads: int = 0, progress: Progress = None,
+    ) -> Integers:
+        """Sorted rows (i, j), with i < j, of the parts for which `Index.collides` holds.
+
+        `parts` limits them to the pairs with one of those. `deeper_than` lists instead the solids
+        whose `Index.penetration` is more than that; one less than 1% more may go either way.
+        """
+        chosen = None if parts is None else _column(parts)
+        call = Call((len(self) if chosen is None else len(chosen),), threads, progress)
+        call.options["solid"] = int(bool(solid))
+        query, length = _native.scene_clashes, _arrays.real("margin", margin)
+        if deeper_than is not None:
+            if length != 0:
+                raise ValueError("give either a margin or deeper_than")
+            query = _native.scene_clashes_deeper_than
+            length = _arrays.real("deeper_than", deeper_than)
+        return call.columns(query, (self._handle, chosen, length))[1].reshape(-1, 2)
+
+    def raycast(
+        self, origins: ArrayLike, directions: Optional[ArrayLike] = None, *,
+        ends: Optional[ArrayLike] = None, t_min: float = 0.0, t_max: Optional[ArrayLike] = None,
+        cull: Cull = None, threads: int = 0, progress: Progress = None,
+    ) -> SceneHit:
+        """The first triangle that each ray hits, and its part."""
+        call, rays = ray_call(
+            origins, directions, ends, t_min, t_max, None, cull, threads, progress
+        )
+        t, index, weights, part = outputs = call.outputs("sipi")
+        call.run(_native.scene_raycast, (self._handle, rays), *outputs)
+        return SceneHit(t[()], index[()], weights, part[()])
+
+    def closest(
+        self, points: ArrayLike, max_distance: ArrayLike = math.inf, *,
+        threads: int = 0, progress: Progress = None,
+    ) -> SceneClosest:
+        """The nearest primitive within `max_distance`, and its part."""
+        rows = _arrays.points("points", points)
+        call = Call(rows.shape[:-1], threads, progress)
+        distance, index, point, weights, part = outputs = call.outputs("sippi")
+        inputs = self._handle, _arrays.table(rows), call.limit("max_distance", max_distance)
+        call.run(_native.scene_closest, inputs, *outputs)
+        return SceneClosest(distance[()], point, index[()], weights, part[()])
+
+    def contains(self, points: ArrayLike, *, threads: int = 0, progress: Progress = None) -> Flags:
+        """Whether each point is in the solid of any part."""
+        rows = _arrays.points("points", points)
+        call = Call(rows.shape[:-1], threads, progress)
+        inputs = self._handle, _arrays.table(rows)
+        inside: Flags = call.column(_native.scene_contains, inputs, bool)
+        return inside
+
+    def collides(
+        self, index: Index, poses: Optional[ArrayLike] = None, *, margin: ArrayLike = 0.0,
+        solid: bool = False, threads: int = 0, progress: Progress = None,
+    ) -> Flags:
+        """Whether `index`, in each pose, collides with any part."""
+        matrices, call = posed_call(poses, solid, threads, progress)
+        inputs = self._handle, handle_of(index, "index"), matrices, call.limit("margin", margin)
+        is_hit: Flags = call.column(_native.scene_collides, inputs, bool)
+        return is_hit
+
+    def clearance(
+        self, index: Index, poses: Optional[ArrayLike] = None, max_distance: ArrayLike = math.inf,
+        *, tolerance: float = 0.0, solid: bool = False, threads: int = 0, progress: Progress = None,
+    ) -> SceneClearance:
+        """The least distance from `index`, in each pose, to any part."""
+        matrices, call = posed_call(poses, solid, threads, progress)
+        limits = call.limit("max_distance", max_distance), _arrays.real("tolerance", tolerance)
+        inputs = self._handle, handle_of(index, "index"), matrices, *limits
+        return SceneClearance(*contacts(call, _native.scene_clearance, inputs, "i"))
+
+    def sweep(
+        self, index: Index, starts: ArrayLike, ends: ArrayLike, margin: ArrayLike = 0.0,
+        tolerance: float = 1e-6, *, threads: int = 0, progress: Progress = None,
+    ) -> SceneSweep:
+        """When `index` first comes within `margin` of any part, on each of its paths."""
+        call, inputs = sweep_call(index, starts, ends, margin, tolerance, threads, progress)
+        return SceneSweep(*contacts(call, _native.scene_sweep, (self._handle, *inputs), "i"))
+
+    def __getstate__(self) -> dict[str, Any]:
+        parts = self._parts()
+        parts = parts[np.argsort(parts["id"])]
+        keys, numbers = np.unique(parts["key"], return_inverse=True)
+        ignored = np.frombuffer(_native.scene_ignored(self._handle), np.int64)
+        return {
+            "version": 1, "indexes": [self._indexes[key] for key in keys.tolist()],
+            "ids": parts["id"].copy(), "index_of": numbers, "poses": parts["pose"].copy(),
+            "next_id": self._facts()[2], "ignored": ignored.reshape(-1, 2).copy(),
+            **_pickling.attributes_of(self, ("_handle", "_indexes")),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _pickling.check_format("Scene", state, (1,))
+        Scene.__init__(self)
+        # A run of parts has one index, and ids without gaps.
+        runs = zip(state["index_of"].tolist(), (state["ids"] - range(len(state["ids"]))).tolist())
+        first = 0
+        for (number, gaps), run in itertools.groupby(runs):
+            end = first + sum(1 for _ in run)
+            _native.scene_skip_ids(self._handle, first + gaps)
+            Scene.add(self, state["indexes"][number], state["poses"][first:end])
+            first = end
+        _native.scene_skip_ids(self._handle, state["next_id"])
+        Scene.ignore(self, state["ignored"])
+        _pickling.restore_attributes(self, state)
+
+    def _parts(self) -> Array:
+        return np.frombuffer(_native.scene_parts(self._handle), _PART)
+
+    def _facts(self) -> list[int]:
+        facts = np.empty(3, np.uint64)
+        _native.scene_facts(self._handle, facts)
+        return [int(fact) for fact in facts]
+
+
+def _column(parts: ArrayLike) -> Array:
+    return _arrays.table(_arrays.integers("parts", parts).reshape(-1, 1))
+
+
+Scene.__module__ = "gts_bbox"

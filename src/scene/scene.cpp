@@ -1,0 +1,111 @@
+#include "scene/scene.hpp"
+
+#include "bvh/extent.hpp"
+
+namespace gts_bbox {
+namespace {
+
+/// The boxes of the root's children lie closer around a turned part than its own box does.
+Box3 box_around(const Part& part) {
+    const Bvh& bvh = part.model->bvh();
+    const Node& root = bvh.nodes[bvh.root()];
+    Box3 box = Box3::empty();
+    for (std::size_t lane = 0; root.used_lanes >> lane != 0; ++lane)
+        box.widen(part.pose.move(box_of_child(bvh, root, lane)));
+    return intersection(box, part.pose.move(bvh.bounds));
+}
+
+template <class T>
+void make_room(std::vector<T>& items, std::size_t count) {
+    if (count > items.capacity())
+        items.reserve(std::max(count, items.capacity() + items.capacity() / 4));
+}
+
+}  // namespace
+
+void Scene::plant(Slot slot, bool is_one_of_many) {
+    if (parts_[slot].model->bvh().size > 0)
+        tree_.insert(slot, box_around(parts_[slot]), is_one_of_many);
+}
+
+void Scene::uproot(Slot slot) {
+    if (parts_[slot].model->bvh().size > 0) tree_.remove(slot);
+}
+
+PartId Scene::add(const std::shared_ptr<const Model>& model, std::span<const Pose> poses) {
+    const std::size_t count = std::max(parts_.size(), size() + poses.size());
+    tree_.reserve(count);
+    make_room(slots_, slots_.size() + poses.size());
+    make_room(free_slots_, count);
+    const Part vacant{nullptr, Pose::identity(), Inverse(Pose::identity()), -1};
+    while (parts_.size() < count) {
+        parts_.push_back(vacant);
+        free_slots_.push_back(parts_.size() - 1);
+    }
+    if (model->bvh().shape != Shape::triangle) without_triangles_ += poses.size();
+    const PartId first = next_id();
+    const bool are_many = poses.size() > size() / 4;
+    for (const Pose& pose : poses) {
+        const Slot slot = free_slots_.back();
+        free_slots_.pop_back();
+        parts_[slot] = {model, pose, Inverse(pose), next_id()};
+        slots_.push_back(slot);
+        plant(slot, are_many);
+    }
+    if (are_many) tree_.rebuild();
+    return first;
+}
+
+void Scene::move(std::span<const PartId> parts, std::span<const Pose> poses) {
+    const bool are_many = parts.size() > size() / 4;
+    // All go before any returns, as a removal takes long in a tree that is not yet rebuilt.
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        Part& part = parts_[slots_[parts[i]]];
+        if (std::exchange(part.id, -1) != -1) uproot(slots_[parts[i]]);
+        part.pose = poses[i];
+        part.inverse = Inverse(poses[i]);
+    }
+    for (const PartId id : parts) {
+        if (std::exchange(parts_[slots_[id]].id, id) == -1) plant(slots_[id], are_many);
+    }
+    if (are_many) tree_.rebuild();
+}
+
+void Scene::remove(std::span<const PartId> parts) {
+    for (const PartId id : parts) {
+        const Slot slot = std::exchange(slots_[id], no_slot);
+        if (slot == no_slot) continue;
+        uproot(slot);
+        if (std::exchange(parts_[slot].model, nullptr)->bvh().shape != Shape::triangle)
+            --without_triangles_;
+        free_slots_.push_back(slot);
+        for (auto pair = ignored_.lower_bound({id, 0}); pair != ignored_.end() && (*pair)[0] == id;
+             pair = ignored_.erase(pair))
+            ignored_.erase({(*pair)[1], id});
+    }
+}
+
+void Scene::ignore(std::span<const PartPair> pairs) {
+    std::set<PartPair> added;
+    for (const auto [a, b] : pairs) {
+        spend(1);
+        if (a != b) added.insert({{a, b}, {b, a}});
+    }
+    ignored_.merge(added);
+}
+
+const Part* Scene::first_without_triangles() const {
+    if (without_triangles_ == 0) return nullptr;
+    return &*std::ranges::find_if(parts_, [](const Part& part) {
+        return part.model != nullptr && part.model->bvh().shape != Shape::triangle;
+    });
+}
+
+std::size_t Scene::bytes() const {
+    constexpr std::size_t per_ignored = sizeof(PartPair) + 4 * sizeof(void*);
+    return sizeof *this + parts_.size() * sizeof(Part) +
+           (slots_.capacity() + free_slots_.capacity()) * sizeof(Slot) +
+           ignored_.size() * per_ignored + tree_.bytes();
+}
+
+}  // namespace gts_bbox

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "solid/repair/bodies.hpp"
+
+namespace gts_bbox {
+
+/// One body by itself, to test others against.
+class Interior {
+public:
+    /// All three must outlive this.
+    Interior(const Patches& patches, const Body& body, const Rims& rims);
+
+    [[nodiscard]] const Layer& layer() const { return layer_; }
+    /// They face outward.
+    [[nodiscard]] std::span<const Triangle> triangles() const { return triangles_; }
+
+    /// Calls `visit` with at least each triangle that meets `box`.
+    void visit_near(const Box3& box, FunctionRef<void(const Triangle&)> visit) const;
+
+    /// Exact if it is closed.
+    [[nodiscard]] Side side_of(const Point& p) const;
+
+private:
+    const Layer& layer_;
+    const Rims& rims_;
+    std::vector<Triangle> triangles_;
+    mutable std::size_t searches_ = 0;
+    mutable std::unique_ptr<Bvh> bvh_;  ///< once that pays
+    mutable std::unique_ptr<FarField> far_field_;
+};
+
+}  // namespace gts_bbox
