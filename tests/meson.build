@@ -4,7 +4,7 @@ meshes = declare_dependency(
   include_directories: test_include,
   compile_args: test_args,
   link_args: exact_link_args,
-  link_with: static_library('meshes', 'support/mesh.cpp', cpp_args: test_args, include_directories: test_include),
+  link_with: static_library('meshes', ['support/mesh.cpp', 'support/shapes.cpp'], cpp_args: test_args, include_directories: test_include),
 )
 
 if glib.found()
@@ -54,6 +54,8 @@ programs = {
       'unit/index/arguments_test.cpp',
       'unit/index/brute_force_test.cpp',
       'support/cliffs.cpp',
+      'support/slender_cliffs.cpp',
+      'support/solid_cliffs.cpp',
       'unit/index/cliffs_test.cpp',
       'unit/index/collision_test.cpp',
       'unit/index/exported_meshes_test.cpp',
@@ -65,6 +67,20 @@ programs = {
       'unit/index/threads_test.cpp',
       'unit/runtime/lazy_test.cpp',
       'unit/runtime/parallel_test.cpp',
+    ),
+    'needs': internals,
+    'runs': each_isa,
+  },
+  'assemblies': {
+    'sources': files(
+      'unit/contact/depth_test.cpp',
+      'unit/contact/margin_test.cpp',
+      'unit/contact/sweep_test.cpp',
+      'unit/curves/curves_test.cpp',
+      'unit/model/saved_test.cpp',
+      'unit/scene/scene_test.cpp',
+      'unit/solid/examples_test.cpp',
+      'unit/solid/laws_test.cpp',
     ),
     'needs': internals,
     'runs': each_isa,

@@ -1,10 +1,8 @@
 // CGAL's searches for intersecting pairs.
-#include <CGAL/Exact_predicates_inexact_constructions_kernel.h>
 #include <CGAL/Polygon_mesh_processing/self_intersections.h>
-#include <CGAL/Surface_mesh.h>
 #include <CGAL/box_intersection_d.h>
 
-#include "bench/workloads.hpp"
+#include "bench/cgal_surface.hpp"
 
 namespace gts_bbox::bench {
 void enter_cgal_pairs(const Scene& scene) {
@@ -23,13 +21,8 @@ void enter_cgal_pairs(const Scene& scene) {
         });
     });
     enter("self_intersections", "cgal", scene.mesh.faces.size(), 0, [&](Stopwatch& watch) {
-        using Surface = CGAL::Surface_mesh<CGAL::Epick::Point_3>;
-        using Vertex = Surface::Vertex_index;
-        Surface surface;
-        for (const Point& p : scene.mesh.vertices) surface.add_vertex({p[0], p[1], p[2]});
-        for (const auto& [a, b, c] : scene.mesh.faces)
-            surface.add_face(Vertex(a), Vertex(b), Vertex(c));
-        std::vector<std::pair<Surface::Face_index, Surface::Face_index>> pairs;
+        const CgalSurface surface = cgal_surface_of(scene.mesh);
+        std::vector<std::pair<CgalSurface::Face_index, CgalSurface::Face_index>> pairs;
         return watch.time([&] {
             CGAL::Polygon_mesh_processing::self_intersections(surface, std::back_inserter(pairs));
             return static_cast<double>(pairs.size());

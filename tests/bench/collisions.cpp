@@ -37,6 +37,18 @@ void enter_collisions(const Scene& scene) {
                                                           nullptr);
                         });
     }
+    const auto colliding = std::make_shared<PoseArray>(scene.poses[2].poses);
+    Contender by_distance = contender;
+    by_distance.name = "clearance";
+    by_distance.enter("collides_colliding", colliding->matrices.count, 0,
+                      [=](auto index, auto options, double* distances) {
+                          const GtsBBStatus status =
+                              gts_bb_index_clearance(index, index, colliding.get(), inf, options,
+                                                     distances, nullptr, nullptr, nullptr, nullptr);
+                          std::transform(distances, distances + colliding->matrices.count,
+                                         distances, [](double gap) { return gap == 0 ? 1 : 0; });
+                          return status;
+                      });
     enter_self_pairs("box_self_pairs", scene.boxes.size(), GTS_BB_TEST_BOXES,
                      [&] { return Index(Index::from_boxes(Rows(scene.boxes), on_threads(1))); });
     enter_self_pairs("self_intersections", scene.mesh.faces.size(), GTS_BB_TEST_EXACT,

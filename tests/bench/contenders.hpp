@@ -3,10 +3,12 @@
 
 #include <dlfcn.h>
 
+#include <gts-bbox/scene.hpp>
 #include <numeric>
 
 #include "bench/workloads.hpp"
 #include "support/index.hpp"
+#include "support/shapes.hpp"
 
 namespace gts_bbox::bench {
 
@@ -15,6 +17,22 @@ inline gts_bb::Options on_threads(std::uint32_t threads) {
     options.threads = threads;
     return options;
 }
+
+double sum_of_finite(const auto& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0,
+                           [](double sum, auto x) { return sum + (std::isfinite(x) ? x : 0); });
+}
+
+struct PlacedParts {
+    explicit PlacedParts(const Assembly& assembly)
+        : indexes(assembly.meshes.begin(), assembly.meshes.end()) {
+        for (std::size_t part = 0; part < assembly.poses.size(); ++part)
+            scene.add(indexes[assembly.kind_of(part)], test::PoseArray({assembly.poses[part]}));
+    }
+
+    std::vector<test::Index> indexes;
+    gts_bb::Scene scene;
+};
 
 struct Contender {
     std::string name;
@@ -37,9 +55,7 @@ struct Contender {
             const GtsBBIndex* built = &self.index();
             std::vector<Result> results(count * width);
             test::check(watch.time([&] { return query(built, &self.options, results.data()); }));
-            return std::accumulate(results.begin(), results.end(), 0.0, [](double sum, Result x) {
-                return sum + (std::isfinite(x) ? x : 0);
-            });
+            return sum_of_finite(results);
         });
     }
 };

@@ -17,11 +17,26 @@ namespace {
 using SceneHandle =
     std::unique_ptr<RTCSceneTy, decltype([](RTCScene scene) { rtcReleaseScene(scene); })>;
 
-SceneHandle build(const Mesh& mesh) {
-    RTCDevice device = rtcNewDevice("threads=1");
-    SceneHandle scene(rtcNewScene(device));
+RTCDevice device() {
+    static RTCDevice only = rtcNewDevice("threads=1");
+    return only;
+}
+
+SceneHandle new_scene() {
+    SceneHandle scene(rtcNewScene(device()));
     rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    return scene;
+}
+
+void attach(const SceneHandle& scene, RTCGeometry geometry) {
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(scene.get(), geometry);
+    rtcReleaseGeometry(geometry);
+}
+
+SceneHandle build(const Mesh& mesh) {
+    SceneHandle scene = new_scene();
+    RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
     auto* vertices = static_cast<Vec3<float>*>(
         rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                 sizeof(Vec3<float>), mesh.vertices.size()));
@@ -29,11 +44,27 @@ SceneHandle build(const Mesh& mesh) {
     std::memcpy(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
                                         sizeof(test::Face), mesh.faces.size()),
                 mesh.faces.data(), mesh.faces.size() * sizeof(test::Face));
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometry(scene.get(), geometry);
-    rtcReleaseGeometry(geometry);
+    attach(scene, geometry);
     rtcCommitScene(scene.get());
-    rtcReleaseDevice(device);
+    return scene;
+}
+
+SceneHandle build(const Assembly& assembly) {
+    std::vector<SceneHandle> kinds;
+    kinds.reserve(assembly.meshes.size());
+    for (const Mesh& mesh : assembly.meshes) kinds.push_back(build(mesh));
+    SceneHandle scene = new_scene();
+    for (std::size_t part = 0; part < assembly.poses.size(); ++part) {
+        const auto& [rows, shift] = assembly.poses[part];
+        std::array<float, 12> matrix{};
+        for (std::size_t i = 0; i < 12; ++i)
+            matrix[i] = static_cast<float>(i % 4 == 3 ? shift[i / 4] : rows[i / 4][i % 4]);
+        RTCGeometry instance = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryInstancedScene(instance, kinds[assembly.kind_of(part)].get());
+        rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, matrix.data());
+        attach(scene, instance);
+    }
+    rtcCommitScene(scene.get());
     return scene;
 }
 
@@ -105,28 +136,40 @@ double closest(RTCScene scene, const Mesh& mesh, const Point& p) {
     return sqrt(search.distance2);
 }
 
+/// Sums `query(scene, i)` over `count` rows.
+void enter_each(const auto& embree, const std::string& workload, std::size_t count,
+                double tolerance, auto query) {
+    enter(workload, "embree", count, tolerance, [=](Stopwatch& watch) {
+        RTCScene built = &embree();
+        return watch.time([&] {
+            double sum = 0;
+            for (std::size_t i = 0; i < count; ++i) sum += query(built, i);
+            return sum;
+        });
+    });
+}
+
 }  // namespace
+
+void enter_embree(const Assembly& assembly) {
+    const auto embree = on_demand([&] { return build(assembly); });
+    for (const RaySet& rays : assembly.rays) {
+        enter_each(embree, "scene_rays_" + rays.name, rays.origins.size(), 1e-3,
+                   [&rays](RTCScene built, std::size_t i) {
+                       return trace(built, query_for(rays, i), true);
+                   });
+    }
+}
 
 void enter_embree(const Scene& scene) {
     const auto embree = on_demand([&] { return build(scene.mesh); });
-    const auto per_point = [&](const std::string& workload, std::size_t count, double tolerance,
-                               auto query) {
-        enter(workload, "embree", count, tolerance, [=](Stopwatch& watch) {
-            RTCScene built = &embree();
-            return watch.time([&] {
-                double sum = 0;
-                for (std::size_t i = 0; i < count; ++i) sum += query(built, i);
-                return sum;
-            });
-        });
-    };
     for (const RaySet& rays : scene.rays) {
         for (const bool is_first : {false, true}) {
             const std::string workload = (is_first ? "first_hit_" : "any_hit_") + rays.name;
-            per_point(workload, rays.origins.size(), 1e-3,
-                      [=, &rays](RTCScene built, std::size_t i) {
-                          return trace(built, query_for(rays, i), is_first);
-                      });
+            enter_each(embree, workload, rays.origins.size(), 1e-3,
+                       [=, &rays](RTCScene built, std::size_t i) {
+                           return trace(built, query_for(rays, i), is_first);
+                       });
 #if RTC_VERSION_MAJOR < 4
             if (rays.name == "random") continue;
             enter(workload, "embree_streams", rays.origins.size(), 1e-3,
@@ -137,10 +180,10 @@ void enter_embree(const Scene& scene) {
 #endif
         }
     }
-    per_point("closest_volume", scene.volume.size(), 1e-9, [&](RTCScene built, std::size_t i) {
-        return closest(built, scene.mesh, scene.volume[i]);
-    });
-    per_point("closest_near", scene.near.size(), 1e-9, [&](RTCScene built, std::size_t i) {
+    enter_each(
+        embree, "closest_volume", scene.volume.size(), 1e-9,
+        [&](RTCScene built, std::size_t i) { return closest(built, scene.mesh, scene.volume[i]); });
+    enter_each(embree, "closest_near", scene.near.size(), 1e-9, [&](RTCScene built, std::size_t i) {
         return closest(built, scene.mesh, scene.near[i]);
     });
 }

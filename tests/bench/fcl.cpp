@@ -1,7 +1,10 @@
 // FCL with OBBRSS bounds in doubles.
+#include <fcl/broadphase/broadphase_dynamic_AABB_tree.h>
 #include <fcl/geometry/bvh/BVH_model.h>
 #include <fcl/narrowphase/collision.h>
 #include <fcl/narrowphase/distance.h>
+
+#include <deque>
 
 #include "bench/workloads.hpp"
 
@@ -44,7 +47,43 @@ double clearance(const Model& model, const fcl::Transform3d& pose) {
                          fcl::DistanceRequestd(true), result);
 }
 
+struct Managed {
+    explicit Managed(const Assembly& assembly) {
+        std::vector<std::shared_ptr<Model>> models(assembly.meshes.size());
+        std::transform(assembly.meshes.begin(), assembly.meshes.end(), models.begin(), build);
+        std::vector<fcl::CollisionObjectd*> all;
+        for (const Pose& pose : assembly.poses)
+            all.push_back(
+                &parts.emplace_back(models[assembly.kind_of(all.size())], transform_of(pose)));
+        manager.registerObjects(all);
+        manager.setup();
+    }
+
+    [[nodiscard]] double count_clashes() const {
+        double count = 0;
+        manager.collide(&count,
+                        [](fcl::CollisionObjectd* a, fcl::CollisionObjectd* b, void* total) {
+                            fcl::CollisionResultd result;
+                            *static_cast<double*>(total) +=
+                                fcl::collide(a, b, fcl::CollisionRequestd(), result) > 0 ? 1 : 0;
+                            return false;
+                        });
+        return count;
+    }
+
+    std::deque<fcl::CollisionObjectd> parts;
+    fcl::DynamicAABBTreeCollisionManagerd manager;
+};
+
 }  // namespace
+
+void enter_fcl(const Assembly& assembly) {
+    const auto managed = on_demand([&] { return std::make_unique<Managed>(assembly); });
+    enter("clashes", "fcl", 1, 0, [=](Stopwatch& watch) {
+        const Managed& built = managed();
+        return watch.time([&] { return built.count_clashes(); });
+    });
+}
 
 void enter_fcl(const Scene& scene) {
     const auto model = on_demand([&] { return build(scene.mesh); });

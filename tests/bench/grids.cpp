@@ -2,6 +2,41 @@
 #include "bench/contenders.hpp"
 
 namespace gts_bbox::bench {
+namespace {
+
+void enter_surface_voxels(const Contender& contender, const Scene& scene) {
+    constexpr std::size_t side = 2 * Scene::grid_side;
+    const Point step = 0.5 * Point{scene.cell_size, scene.cell_size, scene.cell_size};
+    const GtsBBGrid grid = gts_bb::grid(scene.grid_origin, step, {side, side, side});
+    contender.enter<std::uint8_t>(
+        "grid_surface", side * side * side, 0, [=](auto index, auto options, auto touched) {
+            return gts_bb_index_overlap_grid(index, &grid, options, touched);
+        });
+    enter("grid_surface", "boxes", side * side * side, 0, [=, &scene](Stopwatch& watch) {
+        const GtsBBIndex* index = &contender.index();
+        std::vector<Box3> slab(side * side);
+        double touched = 0;
+        for (std::size_t x = 0; x < side; ++x) {
+            for (std::size_t i = 0; i < slab.size(); ++i) {
+                const Point centre =
+                    scene.grid_origin +
+                    step[0] * vec_cast<double>(Vec3<std::size_t>{x, i / side, i % side});
+                slab[i] = {centre - 0.5 * step, centre + 0.5 * step};
+            }
+            GtsBBList* found = nullptr;
+            test::check(watch.time([&] {
+                return gts_bb_index_overlap(index, test::Rows(slab), GTS_BB_TEST_EXACT,
+                                            &contender.options, &found);
+            }));
+            const gts_bb::List list(found);
+            for (std::size_t i = 0; i < slab.size(); ++i) touched += list[i].size > 0 ? 1 : 0;
+        }
+        return touched;
+    });
+}
+
+}  // namespace
+
 void enter_grids(const Scene& scene) {
     constexpr std::size_t side = Scene::grid_side;
     constexpr std::size_t count = side * side * side;
@@ -42,6 +77,7 @@ void enter_grids(const Scene& scene) {
             });
         }
     }
+    enter_surface_voxels(lines, scene);
     enter("level_set", "index", count, 1e-2, [=, &scene](Stopwatch& watch) {
         const std::vector<float> distances = watch.time([&] {
             return test::Index(scene.mesh, lines.options)

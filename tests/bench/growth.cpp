@@ -72,7 +72,7 @@ void report_index(const char* shape, const Mesh& mesh) {
                 1e9 * in_kernel / faces, 1e9 * refit.seconds / faces);
     print_memory();
     Stopwatch solid;
-    check(solid.time([&] { return gts_bb_index_is_closed(index, nullptr); }));
+    solid.time([&] { return index.plain().contains(mesh.vertices[0], options); });
     std::printf(" %.0f |", 1e9 * solid.seconds / faces);
     print_memory();
     std::puts("");
@@ -103,7 +103,47 @@ Mesh three_blobs(int levels) {
     return joined(joined(one, moved(one, {3, 0, 0})), moved(one, {0, 3, 0}));
 }
 
+void report_scene(const char* layout, std::size_t parts, const Point& site, bool has_floor) {
+    Assembly assembly({blob(3), pipe(32, 6), subdivided(cube())}, parts);
+    for (Pose& pose : assembly.poses) pose.shift = pose.shift + site;
+    for (Point& origin : assembly.rays[0].origins) origin = origin + site;
+    std::array<Stopwatch, 3> watches;
+    const auto placed = watches[0].time([&] { return std::make_unique<PlacedParts>(assembly); });
+    if (has_floor)
+        placed->scene.add(Index(box(site - Point{1e4, 1e4, 1}, site + Point{1e4, 1e4, 0})));
+    watches[1].time([&] { return placed->scene.clashes(0, on_threads(1)); });
+    const RaySet& rays = assembly.rays[0];
+    watches[2].time([&] {
+        return placed->scene.raycast(gts_bb::rays(rays.origins, rays.directions), on_threads(1));
+    });
+    const auto count = static_cast<double>(parts);
+    std::printf("| %s | %zu | %.0f | %.0f | %.0f | %.0f |\n", layout, parts,
+                static_cast<double>(placed->scene.bytes()) / count,
+                1e9 * watches[0].seconds / count, 1e9 * watches[1].seconds / count,
+                1e9 * watches[2].seconds / static_cast<double>(rays.origins.size()));
+}
+
+void report_scenes() {
+    std::puts(
+        "| Scene | Parts | Bytes a part | Add, ns a part | Clashes, ns a part | A ray, ns "
+        "|\n|---|---|---|---|---|---|");
+    for (const std::size_t parts : {2'000, 20'000, 200'000}) {
+        in_own_process([&] { report_scene("scattered", parts, {}, false); });
+        in_own_process([&] { report_scene("on a huge floor", parts, {}, true); });
+        in_own_process([&] { report_scene("at map coordinates", parts, {5e5, 5e6, 100}, false); });
+    }
+    in_own_process([] {
+        const Index index(blob(4));
+        const double before = peak_bytes();
+        const Flags column =
+            index.contains_grid(gts_bb::grid({0, 0, -1.5}, {1, 1, 1e-7}, {1, 1, 30'000'000}));
+        std::printf("\nA grid of shape (1, 1, 3e7) takes %.2f times the memory of its output.\n\n",
+                    (peak_bytes() - before) / static_cast<double>(column.size()));
+    });
+}
+
 void report_all() {
+    report_scenes();
     std::puts(
         "| Index of | Faces | Build | Of that, in the kernel | Refit | Bytes | Peak | Solid | "
         "Bytes with it | Peak with it "

@@ -71,20 +71,39 @@ void enter_point_queries(const Contender& contender, const Scene& scene) {
                                   });
 }
 
-void enter_nearest(const Scene& scene) {
-    const auto cloud = on_demand([&] { return new Index(Index::of_points(scene.cloud)); });
+void enter_nearest(const CloudSet& set) {
+    const auto cloud = on_demand([&] { return new Index(Index::of_points(set.cloud)); });
     const Contender contender{"index", on_threads(1), nullptr,
                               [=]() -> GtsBBIndex& { return *cloud().get(); }};
     for (const std::size_t k : {1, 8, 32}) {
-        const auto ids = std::make_shared<std::vector<std::int64_t>>(k * scene.near.size());
+        const auto ids = std::make_shared<std::vector<std::int64_t>>(k * set.queries.size());
         contender.enter(
-            "nearest_" + std::to_string(k), scene.near.size(), 1e-9,
-            [=, &scene](auto index, auto options, double* distances) {
-                return gts_bb_index_nearest(index, Rows(scene.near), k, inf, options, distances,
+            "nearest_" + std::to_string(k) + "_" + set.name, set.queries.size(), 1e-9,
+            [=, &set](auto index, auto options, double* distances) {
+                return gts_bb_index_nearest(index, Rows(set.queries), k, inf, options, distances,
                                             ids->data());
             },
             k);
     }
+}
+
+/// One point a call. An earlier release has only its batch function for that.
+void enter_single_points(const Contender& contender, const Points& points) {
+    contender.enter(
+        "closest_touching", points.size(), 0, [=, &points](auto index, auto, double* distances) {
+            auto* const batch = GTS_BBOX_FUNCTION(contender, closest);
+            std::int64_t id = 0;
+            Point nearest;
+            for (const Point& p : points) {
+                const GtsBBArray row{&p, 1, 0, GTS_BB_DOUBLE};
+                if (contender.library != nullptr)
+                    batch(index, &row, inf, nullptr, distances++, &id, nearest.data(), nullptr);
+                else
+                    gts_bb_index_closest_one(index, p[0], p[1], p[2], inf, distances++, &id,
+                                             nearest.data(), nullptr);
+            }
+            return GTS_BB_OK;
+        });
 }
 
 /// With a fifth of the faces gone, which makes the boundary long.
@@ -105,8 +124,8 @@ void enter_winding(const Scene& scene) {
 void enter_preparation(const Mesh& mesh) {
     enter("index_build", "solid", mesh.faces.size(), 0, [&](Stopwatch& watch) {
         const Index index(mesh);
-        return watch.time([&] { return index.is_closed(); }) ? static_cast<double>(index.size())
-                                                             : 0;
+        watch.time([&] { return index.plain().contains(mesh.vertices[0], on_threads(1)); });
+        return static_cast<double>(index.size());
     });
 }
 
@@ -133,9 +152,10 @@ void enter_index(const Scene& scene) {
     for (const Contender& contender : contenders(scene.mesh)) {
         enter_builds(contender, scene.mesh);
         enter_point_queries(contender, scene);
+        if (contender.options.threads == 1) enter_single_points(contender, scene.touching);
     }
     enter_control(scene.volume.size());
-    enter_nearest(scene);
+    for (const CloudSet& set : scene.clouds) enter_nearest(set);
     enter_winding(scene);
     enter_preparation(scene.mesh);
     enter_fixed_cost(scene);

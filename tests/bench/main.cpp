@@ -1,9 +1,11 @@
 // Usage: bench [Google Benchmark options] MESH.off SUBDIVISIONS ROUNDS
 //        bench MESH.off SUBDIVISIONS OUT.gts MOVED.gts
-// The second form only writes the mesh and a moved copy, for whole programs to read.
+// The second form only writes the mesh and a moved copy, for whole programs to read. The parts of
+// the assembly are read from the folder of MESH.off.
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -41,7 +43,7 @@ void schedule(int rounds) {
     }
 }
 
-Mesh read_off(const char* path) {
+Mesh read_off(const std::filesystem::path& path) {
     std::ifstream file(path);
     std::string magic;
     std::size_t vertices = 0;
@@ -51,7 +53,8 @@ Mesh read_off(const char* path) {
     Mesh mesh{std::vector<Point>(vertices), std::vector<test::Face>(faces)};
     for (Point& p : mesh.vertices) file >> p[0] >> p[1] >> p[2];
     for (test::Face& face : mesh.faces) file >> ignored >> face[0] >> face[1] >> face[2];
-    if (!file || magic != "OFF") g_error("cannot read %s as an OFF file of triangles", path);
+    if (!file || magic != "OFF")
+        g_error("cannot read %s as an OFF file of triangles", path.c_str());
     return mesh;
 }
 
@@ -99,6 +102,12 @@ int main(int argc, char** argv) {
         write_gts(scene.shifted, argv[4]);
         return 0;
     }
+    std::vector<Mesh> parts;
+    for (const char* name : {"elephant.off", "fandisk.off", "knot1.off", "rotor.off"})
+        parts.push_back(read_off(std::filesystem::path(argv[1]).replace_filename(name)));
+    const Assembly assembly(std::move(parts), 2000);
+    enter_assembly(assembly);
+    enter_curves(scene);
     enter_classic(scene);
     enter_index(scene);
     enter_rays(scene);
@@ -107,6 +116,7 @@ int main(int argc, char** argv) {
     enter_cliffs(scene);
 #ifdef HAVE_FCL
     enter_fcl(scene);
+    enter_fcl(assembly);
 #endif
 #ifdef HAVE_NANOFLANN
     enter_nanoflann(scene);
@@ -116,10 +126,12 @@ int main(int argc, char** argv) {
 #endif
 #ifdef HAVE_CGAL
     enter_cgal(scene);
+    enter_cgal_curves(scene);
     enter_cgal_pairs(scene);
 #endif
 #ifdef HAVE_EMBREE
     enter_embree(scene);
+    enter_embree(assembly);
 #endif
     schedule(std::stoi(argv[3]));
     benchmark::RunSpecifiedBenchmarks();

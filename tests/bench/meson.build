@@ -16,7 +16,7 @@ openvdb = [cpp.find_library('openvdb', required: false), dependency('tbb', requi
 native = ['-march=native']
 # Eigen's alignment, which must be that of FCL's binary, depends on the instructions.
 foreach name, peer : {
-  'cgal': [cpp.has_header('CGAL/AABB_tree.h'), numbers, native + '-ffp-contract=off', ['cgal_pairs.cpp']],
+  'cgal': [cpp.has_header('CGAL/AABB_tree.h'), numbers, native + '-ffp-contract=off', ['cgal_curves.cpp', 'cgal_pairs.cpp']],
   'embree': [embree.found(), embree, native, []],
   'fcl': [fcl[0].found(), fcl, [], []],
   'nanoflann': [cpp.has_header('nanoflann.hpp'), [], native, []],
@@ -38,9 +38,13 @@ endforeach
 executable(
   'bench',
   '../support/cliffs.cpp',
+  '../support/solid_cliffs.cpp',
+  '../support/slender_cliffs.cpp',
+  'assembly.cpp',
   'classic.cpp',
   'cliffs.cpp',
   'collisions.cpp',
+  'curves.cpp',
   'grids.cpp',
   'index.cpp',
   'main.cpp',
@@ -50,4 +54,4 @@ executable(
   dependencies: [dependency('benchmark'), two_libraries, internals],
   link_with: peer_libraries,
 )
-executable('growth', 'growth.cpp', dependencies: [two_libraries, internals])
+executable('growth', 'growth.cpp', 'scene.cpp', dependencies: [two_libraries, internals])

@@ -36,21 +36,19 @@ struct Tree {
         tree;
 };
 
-}  // namespace
-
-void enter_nanoflann(const Scene& scene) {
-    const auto tree = on_demand([&] { return std::make_unique<Tree>(scene.cloud); });
+void enter_cloud(const CloudSet& set) {
+    const auto tree = on_demand([&] { return std::make_unique<Tree>(set.cloud); });
     for (const std::size_t k : {1, 8, 32}) {
-        enter("nearest_" + std::to_string(k), "nanoflann", scene.near.size(), 1e-9,
-              [=, &scene](Stopwatch& watch) {
+        enter("nearest_" + std::to_string(k) + "_" + set.name, "nanoflann", set.queries.size(),
+              1e-9, [=, &set](Stopwatch& watch) {
                   const Tree& built = tree();
-                  std::vector<std::uint32_t> ids(k * scene.near.size());
+                  std::vector<std::uint32_t> ids(k * set.queries.size());
                   std::vector<double> squares(ids.size());
                   watch.time([&] {
-                      const SpatialOrder order = order_of(scene.near);
-                      for (std::size_t turn = 0; turn < scene.near.size(); ++turn) {
+                      const SpatialOrder order = order_of(set.queries);
+                      for (std::size_t turn = 0; turn < set.queries.size(); ++turn) {
                           const std::size_t row = order[turn];
-                          built.tree.knnSearch(scene.near[row].data(), k, &ids[k * row],
+                          built.tree.knnSearch(set.queries[row].data(), k, &ids[k * row],
                                                &squares[k * row]);
                       }
                       return 0;
@@ -60,6 +58,12 @@ void enter_nanoflann(const Scene& scene) {
                   return sum;
               });
     }
+}
+
+}  // namespace
+
+void enter_nanoflann(const Scene& scene) {
+    for (const CloudSet& set : scene.clouds) enter_cloud(set);
 }
 
 }  // namespace gts_bbox::bench

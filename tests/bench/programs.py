@@ -6,11 +6,12 @@ import time
 from collections import defaultdict, deque
 from pathlib import Path
 from statistics import median
-from timeit import repeat
+from timeit import repeat, timeit
 
 import meshio
 import numpy as np
 from outside import LIBRARY, ROOT, has_gerris, make_symbolic_libgts, pkg_config, run
+from scipy.spatial import cKDTree
 
 from gts_bbox import Index
 
@@ -59,6 +60,27 @@ def whole_programs(bench, mesh, rounds):
             (folder / "solid.gfs").write_text(case)
             rows += _race("`gerris3D`", folder, ["gerris3D", "solid.gfs"], rounds)
     return rows
+
+
+def neighbour_lists(mesh_path):
+    """All pairs among 200,000 points with about 30 neighbours each, without the builds."""
+    mesh = meshio.read(mesh_path)
+    random = np.random.default_rng(1)
+    corners = random.choice(mesh.points[mesh.cells_dict["triangle"]], 200_000)
+    on_surface = np.einsum("ij,ijk->ik", random.dirichlet([1, 1, 1], len(corners)), corners)
+    rows = []
+    for name, cloud in {"volume": random.random(on_surface.shape), "surface": on_surface}.items():
+        tree, index = cKDTree(cloud), Index.from_points(cloud)
+        radius = np.median(tree.query(cloud[:1000], 31)[0][:, -1])
+        races = [
+            lambda: tree.query_pairs(radius, output_type="ndarray"),
+            lambda: index.self_pairs(margin=radius, exact=True, threads=1),
+        ]
+        theirs, ours = (race() for race in races)
+        assert np.array_equal(theirs[np.lexsort(theirs.T[::-1])], ours)
+        rounds = [[timeit(race, number=1) for race in races] for _ in range(5)]
+        rows.append([name, f"{len(ours):,}", f"{median(a / b for a, b in rounds):.2f}"])
+    return ["Cloud", "Pairs", "Against SciPy's `query_pairs`"], rows
 
 
 def python_calls(mesh_path):

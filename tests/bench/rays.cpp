@@ -20,14 +20,16 @@ void enter_rays(const Scene& scene) {
             if (contender.name != "index") continue;
             Contender single = contender;
             single.name = "single";
-            single.enter(
-                "first_hit_" + set.name, count, 1e-3, [=, &set](auto index, auto, double* t) {
-                    for (std::size_t i = 0; i < count; ++i) {
-                        const GtsBBRays ray = gts_bb::rays(set.origins[i], set.directions[i]);
-                        gts_bb_index_first_hit(index, &ray, nullptr, t + i, &(*ids)[i], nullptr);
-                    }
-                    return GTS_BB_OK;
-                });
+            single.enter("first_hit_" + set.name, count, 1e-3,
+                         [=, &set](auto index, auto, double* t) {
+                             for (std::size_t i = 0; i < count; ++i) {
+                                 const auto [x, y, z] = set.origins[i];
+                                 const auto [dx, dy, dz] = set.directions[i];
+                                 gts_bb_index_raycast_one(index, x, y, z, dx, dy, dz, 0, test::inf,
+                                                          t + i, &(*ids)[i], nullptr);
+                             }
+                             return GTS_BB_OK;
+                         });
         }
     }
 }

@@ -28,11 +28,12 @@ class Mesh(NamedTuple):
 
 MESHES = {
     "bunny": Mesh("Bunny", "bunny00.off", "."),
-    "elephant": Mesh("Elephant", "refined_elephant.off", "-^cliff"),
-    "cad": Mesh("CAD", "fandisk_large.off", "-^cliff"),
-    "large": Mesh("Large", "bunny00.off", "-^(cliff|clearance|collides|grid|level|winding)", 2),
+    "elephant": Mesh("Elephant", "refined_elephant.off", "-^(cliff|clashes|scene)"),
+    "cad": Mesh("CAD", "fandisk_large.off", "-^(cliff|clashes|scene)"),
+    "large": Mesh("Large", "bunny00.off", "-^(cl[iae]|collides|grid|level|scene|winding)", 2),
     "cube": Mesh("Cube", "cube.off", "^[a-z_]*/(libgts|live|frozen)"),
 }
+PARTS = ["elephant.off", "fandisk.off", "knot1.off", "rotor.off"]
 
 
 def unpack(archive, name):
@@ -117,7 +118,7 @@ def print_cliffs(times):
 def draw(results, path):
     rows = [row for table in list(TABLES.values())[:2] for row in table][::-1]
     meshes = [name for name in results if name not in ("cube", "large")]
-    figure = Figure(figsize=(8, 11), layout="constrained")
+    figure = Figure(figsize=(8, 13), layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="times as fast")
     for i, name in enumerate(meshes):
         lengths = [ratio(results[name], *row) - 1 for row in rows]
@@ -146,6 +147,9 @@ def main():
     symbolic.mkdir(exist_ok=True)
     make_symbolic_libgts(symbolic)
 
+    for part in PARTS:
+        unpack(options.archive, part)
+
     results, on_symbolic = {}, {}
     for name in sorted(options.meshes, key=list(MESHES).index):
         mesh = MESHES[name]
@@ -167,6 +171,7 @@ def main():
         "Whole programs", ["Program", "Stock", "Preloaded", "Frozen"],
         programs.whole_programs(BENCH, bunny, math.ceil(options.rounds / 2)),
     )
+    print_table("Neighbour lists", *programs.neighbour_lists(bunny))
     print_table("Python", *programs.python_calls(bunny))
     print(f"All answers agree. The chart is in {options.chart}")
 

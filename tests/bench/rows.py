@@ -12,10 +12,17 @@ class Row(NamedTuple):
 LABELS = {
     "libgts": "libgts", "cgal": "CGAL", "cgal_sorted": "CGAL, sorted", "embree": "Embree",
     "embree_streams": "Embree, streams", "nanoflann": "nanoflann, sorted", "fcl": "FCL",
-    "openvdb": "OpenVDB", "points": "point queries", "index": "one thread",
+    "openvdb": "OpenVDB", "points": "point queries", "boxes": "box queries",
+    "index": "the plain call",
 }
 WAYS = {
     "live": "live", "frozen": "frozen", "single": "one a call", "index_2_threads": "two threads",
+    "built": "with the indexes built", "clearance": "by clearance",
+    "moved": "of 20 parts after moving them",
+}
+
+BESIDE_A_BUILD = {
+    "index_refit": "refit", "solid": "working out the solid", "open": "opening a saved index",
 }
 
 DISTANCES = ["distance_volume", "distance_near", "distance_callback"]
@@ -24,6 +31,7 @@ CROSSING = ["self_intersecting", "self_intersecting_dented"]
 LIVE = ["build", *FROZEN, "traverse", "box_triangle", *CROSSING]
 CLOSEST = ["closest_volume", "closest_near"]
 HITS = ["first_hit", "any_hit"]
+NEAREST = [f"nearest_{k}_{cloud}" for k in (1, 8, 32) for cloud in ("surface", "volume")]
 POSES = ["far", "near", "colliding"]
 
 
@@ -45,7 +53,7 @@ TABLES = {
     "The index against its peers": [
         *_rows(["index_build"], "index", "cgal"),
         *_rows(CLOSEST, "index", "cgal_sorted", "embree"),
-        *_rows(_each(["nearest"], [1, 8, 32]), "index", "nanoflann"),
+        *_rows(NEAREST, "index", "nanoflann"),
         *_rows(_each(HITS, ["random", "camera", "parallel"]), "index", "embree"),
         *_rows(_each(HITS, ["camera"]), "index", "embree_streams"),
         *_rows(["first_hit_random"], "single", "embree"),
@@ -53,11 +61,19 @@ TABLES = {
         *_rows(["level_set"], "index", "openvdb"),
         *_rows(_each(["collides", "clearance"], POSES), "index", "fcl"),
         *_rows(["box_self_pairs", "self_intersections"], "index", "cgal"),
+        *_rows(["section", "intersection"], "index", "cgal"),
+        Row("intersection", "built", "cgal"),
+        Row("clashes", "index", "fcl"),
+        *_rows(_each(["scene_rays"], ["random", "camera"]), "index", "embree"),
     ],
     "The index against itself": [
         *_rows(_each(["grid"], ["occupancy", "band", "field"]), "index", "points"),
         *_rows(["index_build"], "index_refit", "index"),
         *_rows(["index_build"], "solid", "index"),
+        Row("index_build", "open", "index"),
+        Row("grid_surface", "index", "boxes"),
+        Row("collides_colliding", "clearance", "index"),
+        Row("clashes", "moved", "index"),
         *_rows(
             ["index_build", *CLOSEST, "first_hit_random", "inside", "plain_arithmetic"],
             "index_2_threads", "index",
@@ -69,7 +85,7 @@ TABLES = {
         *_rows(["index_build"], "index_refit", "released_refit"),
         *_rows(
             ["index_build", *CLOSEST, "first_hit_random", "inside", "winding_with_holes",
-             "grid_field", "empty_call"],
+             "grid_field", "closest_touching", "empty_call"],
             "index", "released",
         ),
     ],
@@ -79,8 +95,7 @@ TABLES = {
 def describe(row):
     """What was timed, and against what."""
     against = LABELS.get(row.reference, "the earlier release")
-    if row.contender in ("index_refit", "solid"):
-        task = "refit" if row.contender == "index_refit" else "working out the solid"
-        return task, "a build" if row.reference == "index" else against
+    if row.contender in BESIDE_A_BUILD:
+        return BESIDE_A_BUILD[row.contender], "a build" if row.reference == "index" else against
     task = row.workload.removeprefix("index_")
     return f"{task}, {WAYS[row.contender]}" if row.contender in WAYS else task, against

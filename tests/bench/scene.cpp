@@ -49,6 +49,24 @@ std::array<PoseSet, 3> poses_for(const Mesh& mesh, test::Random& random) {
 
 }  // namespace
 
+Assembly::Assembly(std::vector<Mesh> sources, std::size_t parts) : meshes(std::move(sources)) {
+    for (Mesh& mesh : meshes) {
+        const Box3 bounds = mesh.bounds();
+        mesh = test::moved(test::moved(mesh, -1.0 * centre_of(bounds)), {},
+                           1 / norm(bounds.high - bounds.low));
+    }
+    const double side = 0.85 * std::cbrt(static_cast<double>(parts));
+    const Box3 site{{}, {side, side, side}};
+    test::Random random(1);
+    while (poses.size() < parts)
+        poses.push_back({test::any_rotation(random.bits()).rows, random.in(site)});
+    rays = {{{"random", {}, {}}, view_of("camera", site, false)}};
+    for (std::size_t i = 0; i < batch_size; ++i) {
+        rays[0].origins.push_back(random.in(site));
+        rays[0].directions.push_back(random.in(site)-rays[0].origins.back());
+    }
+}
+
 Scene::Scene(Mesh source) : mesh(std::move(source)) {
     const Box3 bounds = mesh.bounds();
     const Point size = bounds.high - bounds.low;
@@ -66,11 +84,20 @@ Scene::Scene(Mesh source) : mesh(std::move(source)) {
     rays = {{{"random", volume, directions},
              view_of("camera", bounds, false),
              view_of("parallel", bounds, true)}};
-    for (std::size_t i = 0; i < 10 * batch_size; ++i) {
+    const auto on_surface = [&] {
         const auto [a, b, c] = mesh.triangle(random.below(mesh.faces.size()));
         const double u = sqrt(random.between(0, 1));
-        cloud.push_back(a + u * ((b - a) + random.between(0, 1) * (c - b)));
+        return a + u * ((b - a) + random.between(0, 1) * (c - b));
+    };
+    clouds = {{{"surface", {}, near}, {"volume", {}, volume}}};
+    for (std::size_t i = 0; i < 10 * batch_size; ++i) {
+        clouds[0].cloud.push_back(on_surface());
+        clouds[1].cloud.push_back(random.in(grown));
+        if (i < batch_size) touching.push_back(on_surface() + random.in_cube(1e-4 * diagonal));
     }
+    for (int i = 0; i < 500; ++i) heights.push_back(bounds.low[2] + (i + 0.5) / 500 * size[2]);
+    const Pose turn = test::any_rotation();
+    crossing = test::posed(mesh, {turn.rows, centre_of(bounds) - turn.turn(centre_of(bounds))});
     for (std::size_t i = 0; i < 2 * batch_size; ++i) {
         const Point corner = random.in_cube(0.5);
         boxes.push_back({corner, corner + random.in({{}, {0.02, 0.02, 0.02}})});

@@ -25,19 +25,39 @@ struct PoseSet {
     std::vector<Pose> poses;
 };
 
+struct CloudSet {
+    std::string name;
+    Points cloud;  ///< a million points
+    Points queries;
+};
+
+/// Parts of diagonal 1, turned and scattered so that about half of them clash.
+struct Assembly {
+    Assembly(std::vector<Mesh> sources, std::size_t parts);
+
+    [[nodiscard]] std::size_t kind_of(std::size_t part) const { return part % meshes.size(); }
+
+    std::vector<Mesh> meshes;
+    std::vector<Pose> poses;
+    std::array<RaySet, 2> rays;  ///< random, and from a camera
+};
+
 struct Scene {
     explicit Scene(Mesh source);
 
     Mesh mesh;
-    Mesh shifted;  ///< by 1/200 of the diagonal
+    Mesh shifted;   ///< by 1/200 of the diagonal
+    Mesh crossing;  ///< turned about its centre
     double diagonal;
-    Points volume;                 ///< uniform in the mesh's box grown by 10% a side
-    Points near;                   ///< vertices moved by up to 1% of the diagonal on each axis
-    std::array<RaySet, 3> rays;    ///< random, from a camera, and parallel
-    Points cloud;                  ///< a million points on the surface
-    std::vector<Box3> boxes;       ///< 200,000, with about one overlap each
-    std::array<PoseSet, 3> poses;  ///< of the mesh against itself: far, near and colliding
-    double cell_size;              ///< of a grid around the mesh
+    Points volume;                   ///< uniform in the mesh's box grown by 10% a side
+    Points near;                     ///< vertices moved by up to 1% of the diagonal on each axis
+    std::array<RaySet, 3> rays;      ///< random, from a camera, and parallel
+    Points touching;                 ///< within 1e-4 of the diagonal from the surface
+    std::array<CloudSet, 2> clouds;  ///< on the surface, and uniform in a volume
+    std::vector<double> heights;     ///< of 500 planes through the mesh
+    std::vector<Box3> boxes;         ///< 200,000, with about one overlap each
+    std::array<PoseSet, 3> poses;    ///< of the mesh against itself: far, near and colliding
+    double cell_size;                ///< of a grid around the mesh
     Point grid_origin;
     static constexpr std::size_t grid_side = 128;
     static constexpr int band_cells = 3;
@@ -78,11 +98,16 @@ void enter_cliffs(const Scene& scene);
 void enter_rays(const Scene& scene);
 void enter_collisions(const Scene& scene);
 void enter_grids(const Scene& scene);
+void enter_curves(const Scene& scene);
+void enter_assembly(const Assembly& assembly);
 void enter_fcl(const Scene& scene);
+void enter_fcl(const Assembly& assembly);
 void enter_nanoflann(const Scene& scene);
 void enter_openvdb(const Scene& scene);
 void enter_cgal_pairs(const Scene& scene);
 void enter_cgal(const Scene& scene);
+void enter_cgal_curves(const Scene& scene);
 void enter_embree(const Scene& scene);
+void enter_embree(const Assembly& assembly);
 
 }  // namespace gts_bbox::bench

@@ -1,26 +1,9 @@
 #include "support/cliffs.hpp"
 
 #include <algorithm>
-#include <memory>
-
-#include "support/index.hpp"
 
 namespace gts_bbox::test {
 namespace {
-
-using Shared = std::shared_ptr<Index>;
-
-Shared shared(Index index) {
-    index.options.threads = 1;
-    return std::make_shared<Index>(std::move(index));
-}
-
-Points points_in(const Box3& box, std::size_t count, std::uint64_t seed = 1) {
-    Random random(seed);
-    Points points(count);
-    std::ranges::generate(points, [&] { return random.in(box); });
-    return points;
-}
 
 Points posed(const Points& points, const Pose& pose) {
     return posed(Mesh{points, {}}, pose).vertices;
@@ -48,7 +31,7 @@ struct Scene {
     }
 };
 
-const Pose unmoved{{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {}};
+constexpr Pose unmoved = Pose::identity();
 
 void add_three_queries(std::vector<Cliff>& all, const std::string& name, double limit,
                        const std::function<Scene(bool)>& make) {
@@ -187,22 +170,6 @@ void add_slivers(std::vector<Cliff>& all, std::size_t rows) {
          }});
 }
 
-void add_holes(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
-    const auto add = [&](const char* name, double limit, const Mesh& awkward) {
-        all.push_back({name, limit, [=](bool is_awkward) -> Queries {
-                           const Shared index = shared(Index(is_awkward ? awkward : scan));
-                           std::ignore = index->is_closed();
-                           return [=, points = points_in(scan.bounds(), rows)] {
-                               std::ignore = index->contains(points);
-                           };
-                       }});
-    };
-    add("inside: a scan that lacks a triangle", 2,
-        {scan.vertices, {scan.faces.begin() + 1, scan.faces.end()}});
-    add("inside: a scan above a floor 1e4 wide", 5,
-        joined(scan, moved(sheet(1), {-5e3, -5e3, -0.5}, 1e4)));
-}
-
 void add_clearances(std::vector<Cliff>& all, const Mesh& scan) {
     const auto add = [&](const char* name, double limit, const Mesh& plain, const Mesh& awkward,
                          const Pose& turn, double distance) {
@@ -255,7 +222,8 @@ std::vector<Cliff> cliffs(const Mesh& any_scan, std::size_t rows) {
     add_scales(all, scan, rows);
     add_ties(all, scan, rows);
     add_slivers(all, rows);
-    add_holes(all, scan, rows);
+    add_solid_cliffs(all, scan, rows);
+    add_slender_cliffs(all);
     add_clearances(all, scan);
     all.push_back({"self pairs: boxes after 100 refits, not a new index", 3, [=](bool is_awkward) {
                        return self_pairs_after_drifting(rows * 3 / 10, is_awkward);

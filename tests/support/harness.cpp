@@ -55,6 +55,18 @@ void for_each_seed(std::size_t seeds, const std::function<void(Random&)>& proper
     replay_hint = {};
 }
 
+void expect_refusal(const std::function<void()>& call,
+                    std::initializer_list<std::string_view> words) {
+    try {
+        call();
+        ADD_FAILURE() << "no error about " << *words.begin();
+    } catch (const std::runtime_error& error) {
+        for (const std::string_view word : words)
+            EXPECT_NE(std::string_view(error.what()).find(word), std::string_view::npos)
+                << error.what();
+    }
+}
+
 void count_cases(std::size_t count) {
     case_count += count;
 }

@@ -29,6 +29,10 @@ private:
 /// Runs a property for `seeds` seeds, and stops at the first that fails.
 void for_each_seed(std::size_t seeds, const std::function<void(Random&)>& property);
 
+/// The call must throw, with a message that has all these words.
+void expect_refusal(const std::function<void()>& call,
+                    std::initializer_list<std::string_view> words);
+
 /// Adds to the number of compared answers, which the program prints as it ends.
 void count_cases(std::size_t count);
 

@@ -35,7 +35,7 @@ TEST(Build, TheValidatorSeesABoundThatIsTooTight) {
     const RefittableBvh tree = tree_of(turned(pipe(200, 50)));
     auto& bvh = const_cast<Bvh&>(tree.bvh());
     ASSERT_FALSE(bvh.oriented_boxes.empty());
-    bvh.oriented_boxes.back().half_size[0][0] *= 0.999;
+    bvh.oriented_boxes[bvh.oriented_boxes.size() - 1].half_size[0][0] *= 0.999;
     EXPECT_STREQ(first_fault_in(bvh), "a corner is outside an oriented box");
     bvh.nodes[0].half_size[2][0] *= 0.5F;
     EXPECT_STREQ(first_fault_in(bvh), "a corner is outside a box");

@@ -147,7 +147,7 @@ TEST(Exactly, SegmentsHitWhatTheyMeetOutsideItsPlane) {
         const RationalPoint at = start + expected * direction;
         ASSERT_EQ(hit.has_value(), !clipped({at}, t).empty());
         if (!hit) return;
-        ASSERT_FALSE(surely_misses(s[0], s[1] - s[0], t[0], t[1], t[2]));
+        ASSERT_FALSE(surely_misses(s[0], s[1] - s[0], t[0], t[1], t[2], 0));
         ASSERT_LE(abs(expected - hit->t), abs(expected) * 0x1p-38 + 0x1p-1074);
         bool is_on_border = false;
         for (std::size_t i = 0; i < 3; ++i) {

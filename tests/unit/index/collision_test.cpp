@@ -3,13 +3,10 @@
 #include "runtime/work.hpp"
 #include "support/harness.hpp"
 #include "support/index.hpp"
+#include "support/shapes.hpp"
 
 namespace gts_bbox::test {
 namespace {
-
-Pose shifted_by(const Point& shift) {
-    return {{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, shift};
-}
 
 bool collides(const Index& a, const Index& b, const Pose& pose, double margin = 0) {
     return a.collides(b, PoseArray({pose}), margin, a.options)[0] != 0;
