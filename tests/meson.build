@@ -62,6 +62,7 @@ programs = {
       'unit/index/grid_test.cpp',
       'unit/index/options_test.cpp',
       'unit/index/hard_cases_test.cpp',
+      'unit/index/hosts_test.cpp',
       'unit/index/mesh_queries_test.cpp',
       'unit/index/solid_test.cpp',
       'unit/index/threads_test.cpp',
@@ -85,11 +86,19 @@ programs = {
     'needs': internals,
     'runs': each_isa,
   },
-  'faults': {
-    'sources': files('unit/index/faults_test.cpp'),
-    'needs': [internals, declare_dependency(link_args: '-Wl,--wrap=pthread_create')],
-  },
 }
+if system == 'linux'
+  programs += {'linux': {'sources': files('unit/runtime/linux_test.cpp'), 'needs': internals}}
+endif
+wrap = '-Wl,--wrap=pthread_create'
+if system == 'linux' and cpp.has_link_argument(wrap)
+  programs += {
+    'faults': {
+      'sources': files('unit/index/faults_test.cpp'),
+      'needs': [internals, declare_dependency(link_args: wrap)],
+    },
+  }
+endif
 if not meson.is_cross_build()
   programs += {
     'rational': {

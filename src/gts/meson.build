@@ -24,6 +24,7 @@ parts += static_library(
   'compat/debug_line.cpp',
   'compat/faces.cpp',
   'compat/libgts.cpp',
+  'compat/loader' / system + '.cpp',
   'compat/object.cpp',
   cpp_args: library_args + classic_args,
   dependencies: glib,

@@ -49,7 +49,13 @@ private:
             if ((seen == 0 || silent > patience) &&
                 heartbeat_.compare_exchange_strong(seen, seen + 1)) {
                 const Checkpoint::Heartbeat heartbeat(heartbeat_);
-                std::unique_ptr<T> made = make();
+                std::unique_ptr<T> made;
+                try {
+                    made = make();
+                } catch (...) {
+                    heartbeat_ = 0;
+                    throw;
+                }
                 if (T* none = nullptr; value_.compare_exchange_strong(none, made.get()))
                     return *made.release();
             } else {

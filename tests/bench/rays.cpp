@@ -23,10 +23,10 @@ void enter_rays(const Scene& scene) {
             single.enter("first_hit_" + set.name, count, 1e-3,
                          [=, &set](auto index, auto, double* t) {
                              for (std::size_t i = 0; i < count; ++i) {
-                                 const auto [x, y, z] = set.origins[i];
-                                 const auto [dx, dy, dz] = set.directions[i];
-                                 gts_bb_index_raycast_one(index, x, y, z, dx, dy, dz, 0, test::inf,
-                                                          t + i, &(*ids)[i], nullptr);
+                                 const Point& o = set.origins[i];
+                                 const Point& d = set.directions[i];
+                                 gts_bb_index_raycast_one(index, o[0], o[1], o[2], d[0], d[1], d[2],
+                                                          0, test::inf, t + i, &(*ids)[i], nullptr);
                              }
                              return GTS_BB_OK;
                          });

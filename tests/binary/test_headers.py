@@ -37,7 +37,14 @@ MAY_INCLUDE = {
     "topology": {"geometry", "runtime"},
     "batch": {"geometry", "runtime"},
     "bvh": {"topology", "geometry", "runtime"},
-    "index": {"batch", "topology", "bvh", "geometry", "runtime"},
+    "solid": {"bvh", "topology", "geometry", "runtime"},
+    "contact": {"solid", "bvh", "geometry", "runtime"},
+    "curves": {"contact", "solid", "bvh", "geometry", "runtime"},
+    "model": {"solid", "bvh", "geometry", "runtime"},
+    "scene": {"model", "contact", "bvh", "geometry", "runtime"},
+    "index": {
+        "scene", "model", "curves", "contact", "solid", "batch", "bvh", "geometry", "runtime",
+    },
     "gts": {"index", "batch", "topology", "bvh", "geometry", "runtime"},
 }
 

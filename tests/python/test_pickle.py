@@ -49,6 +49,13 @@ def test_version_2_still_loads():
     assert index.is_closed and index.bounds.max() == pytest.approx(1e6)
 
 
+def test_version_3_and_a_scene_still_load():
+    """Two parts that share an edge, of a cube within a cube under the parity rule."""
+    scene = pickle.loads((Path(__file__).parent / "version-3.pickle").read_bytes())
+    assert scene.clashes().tolist() == [[0, 2]]
+    assert scene.contains([[0.5, 0.5, 0.5], [1.5, 0.5, 0.5]]).tolist() == [False, True]
+
+
 def test_a_weld_survives_a_refit_and_a_pickle(vertices, faces):
     soup = vertices[faces] + np.random.default_rng(1).uniform(0, 1e-10, (12, 3, 3))
     index = Index.from_triangles(soup, weld=1e-9)
@@ -59,5 +66,5 @@ def test_a_weld_survives_a_refit_and_a_pickle(vertices, faces):
 
 
 def test_a_later_version_is_refused(cube):
-    with pytest.raises(ValueError, match="format 3; upgrade"):
-        Index.__new__(Index).__setstate__({**cube.__getstate__(), "version": 3})
+    with pytest.raises(ValueError, match="format 4; upgrade"):
+        Index.__new__(Index).__setstate__({**cube.__getstate__(), "version": 4})

@@ -11,6 +11,18 @@ namespace {
 
 constexpr int traps = FE_INVALID | FE_DIVBYZERO;
 
+/// Returns those that were on. Only glibc has a way to turn them on.
+int set_traps([[maybe_unused]] int wanted) {
+#ifdef __GLIBC__
+    const int before = fedisableexcept(traps);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(wanted);
+    return std::max(before, 0);
+#else
+    return 0;
+#endif
+}
+
 std::atomic<std::size_t> case_count;
 std::array<char, 64> replay_hint;
 
@@ -29,13 +41,12 @@ void name_seed_and_die(int signal) {
 
 }  // namespace
 
-WithoutTraps::WithoutTraps(bool is_needed) : enabled_(fegetexcept()) {
-    if (is_needed) fedisableexcept(traps);
+WithoutTraps::WithoutTraps(bool is_needed) : enabled_(set_traps(0)) {
+    if (!is_needed) set_traps(enabled_);
 }
 
 WithoutTraps::~WithoutTraps() {
-    std::feclearexcept(FE_ALL_EXCEPT);
-    feenableexcept(enabled_);
+    set_traps(enabled_);
 }
 
 void for_each_seed(std::size_t seeds, const std::function<void(Random&)>& property) {
@@ -76,11 +87,11 @@ void count_cases(std::size_t count) {
 int main(int argc, char** argv) {
     using namespace gts_bbox::test;
     testing::InitGoogleTest(&argc, argv);
-    for (const int signal : {SIGFPE, SIGABRT, SIGTRAP}) std::signal(signal, name_seed_and_die);
+    for (const int signal : {SIGFPE, SIGABRT, SIGILL}) std::signal(signal, name_seed_and_die);
 #ifndef __SANITIZE_ADDRESS__
     std::signal(SIGSEGV, name_seed_and_die);
 #endif
-    feenableexcept(traps);
+    set_traps(traps);
     const int status = RUN_ALL_TESTS();
     std::printf("%zu generated cases\n", case_count.load());
     return status;

@@ -10,6 +10,7 @@
 #include "runtime/address_table.hpp"
 #include "runtime/lazy.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/setup_lock.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -90,7 +91,7 @@ private:
 
 constinit AddressTable<FrozenTree> trees_by_root_box;
 constinit AddressTable<GtsObjectClass> marking_classes_by_parent;
-constinit std::mutex class_making;
+constinit SetupLock class_making;
 
 void unmark(GtsObject* object) {
     object->klass = object->klass->parent_class;

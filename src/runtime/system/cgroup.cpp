@@ -31,7 +31,7 @@ unsigned cpus_in(const std::string& limit) {
 }  // namespace
 
 unsigned cpu_quota(const std::string& root) {
-    const std::string groups = "\n" + text_of(root + "/proc/self/cgroup");
+    const std::string groups = std::string(1, '\n').append(text_of(root + "/proc/self/cgroup"));
     unsigned cpus = UINT_MAX;
     // Every group above the process's own limits it too.
     const auto climb = [&](const std::string& marker, const std::string& mount, auto limit_in) {

@@ -29,8 +29,8 @@ public:
             if (can_join(uses) && !is_open(uses)) return join({uses[0], uses[1]});
             for (const EdgeUse& use : uses) skin.seams.add(use);
         });
-        skin.seams.sort();
-        reopen_beside_open_edges();
+        // Two faces that disagree may each have a partner along a T-junction.
+        reopen_if([](const Pair&) { return true; });
     }
 
     [[nodiscard]] bool is_open(std::span<const EdgeUse> uses) const {
@@ -51,13 +51,22 @@ public:
         return count;
     }
 
+    /// Once exact stitching has found no partners for them, two faces that merely disagree are not
+    /// taken for the sides of a crack, unless a real one leads there.
+    void rejoin_away_from_open_edges() {
+        if (skin_.seams.empty()) return;
+        std::vector<bool> is_open_end(3 * skin_.faces.size());
+        skin_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
+            if (is_open(uses) && !can_join(uses))
+                is_open_end[uses[0].low] = is_open_end[uses[0].high] = true;
+        });
+        join_seams_if(
+            [&](const EdgeUse& use) { return !is_open_end[use.low] || !is_open_end[use.high]; });
+    }
+
     /// Joins what stitching has brought together, and numbers the patches.
     void finish() {
-        skin_.seams.keep_edges([&](std::span<const EdgeUse> uses) {
-            if (!can_join(uses)) return true;
-            join({uses[0], uses[1]});
-            return false;
-        });
+        join_seams_if([](const EdgeUse&) { return true; });
         turn_to_agree();
         skin_.patch_of.assign(skin_.faces.size(), no_patch);
         skin_.turn.resize(skin_.faces.size());
@@ -149,15 +158,12 @@ private:
         if (!do_agree || !pieces_.unite(pair[0].face, pair[1].face, turn)) misfits_.push_back(pair);
     }
 
-    /// Two faces that disagree may each have a partner along a T-junction.
-    void reopen_beside_open_edges() {
-        if (misfits_.empty() || skin_.seams.empty()) return;
-        std::vector<bool> is_open_end(3 * skin_.faces.size());
-        skin_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
-            if (is_open(uses)) is_open_end[uses[0].low] = is_open_end[uses[0].high] = true;
-        });
-        reopen_if([&](const Pair& pair) {
-            return is_open_end[pair[0].low] && is_open_end[pair[0].high];
+    template <class Condition>
+    void join_seams_if(Condition condition) {
+        skin_.seams.keep_edges([&](std::span<const EdgeUse> uses) {
+            if (!can_join(uses) || !condition(uses[0])) return true;
+            join({uses[0], uses[1]});
+            return false;
         });
     }
 
@@ -201,6 +207,7 @@ Skin::Skin(const Bvh& bvh, Rule rule) : faces(faces_of(bvh)) {
     findings.is_closed = joiner->is_closed ? 1 : 0;
     const auto is_open = [&](std::span<const EdgeUse> uses) { return joiner->is_open(uses); };
     seams.stitch(bvh, is_open, Seams::Fit::exact);
+    joiner->rejoin_away_from_open_edges();
     const std::size_t open_edges = joiner->open_edge_count();
     if (const auto welds = seams.welds(bvh, is_open); !welds.empty()) {
         std::vector<Vertex> becomes(3 * faces.size());

@@ -179,7 +179,7 @@ TEST(Collision, MapCoordinatesAndTinyPartsChangeNeitherAnswersNorWork) {
     }
 }
 
-TEST(Collision, AMatrixThatIsNotRigidIsNamed) {
+TEST(Collision, ABadMatrixIsNamed) {
     const Index box(cube());
     const std::array<float, 16> good{1, 0, 0, 3, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     const auto message = [&](std::initializer_list<std::pair<int, float>> changes) {
@@ -190,10 +190,10 @@ TEST(Collision, AMatrixThatIsNotRigidIsNamed) {
         const GtsBBStatus status = gts_bb_index_collides(box, box, &poses, 0, nullptr, nullptr);
         return status == GTS_BB_ERROR_GEOMETRY ? std::string(gts_bb_last_error()) : "";
     };
-    const std::string start = "gts_bb_index_collides: poses[17] is not rigid: it ";
+    const std::string start = "gts_bb_index_collides: poses[17] ";
     EXPECT_EQ(message({{0, 1.000001F}}), "");
-    EXPECT_EQ(message({{0, 1.001F}}), start + "is scaled or sheared");
-    EXPECT_EQ(message({{0, -1}}), start + "is mirrored");
+    EXPECT_EQ(message({{0, -1.001F}}), "");
+    EXPECT_EQ(message({{0, 0}}), start + "is singular");
     EXPECT_EQ(message({{3, NAN}}), start + "has a number that is not finite, or is beyond 1e100");
     EXPECT_EQ(message({{3, 0}, {12, 3}}),
               start + "seems transposed, with the shift in its last row");

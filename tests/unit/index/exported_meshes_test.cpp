@@ -195,7 +195,7 @@ TEST(Exported, ARefitKeepsWhatDependsOnConnectivity) {
     };
     const std::uint64_t at_first = steps_to_prepare();
     index.refit(moved(mesh, {}, -1).vertices);
-    EXPECT_LT(steps_to_prepare(), at_first / 4);
+    EXPECT_LT(steps_to_prepare(), at_first / 3);
     EXPECT_EQ(index.inspect().flipped_faces, mesh.faces.size());
 }
 

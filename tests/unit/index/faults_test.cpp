@@ -114,7 +114,10 @@ TEST_F(Faults, EachAllocationOfAQuery) {
     GtsBBDistanceStats stats;
     GtsBBHausdorff farthest;
 
+    // What these work out stays with the index.
     fail_each_allocation([&] { return gts_bb_index_is_closed(index, nullptr); });
+    fail_each_allocation([&] { return gts_bb_index_is_closed(other, nullptr); });
+    fail_each_allocation([&] { return gts_bb_index_winding_number_one(index, 0, 0, 0, nullptr); });
     for (const auto query : {gts_bb_index_closest, gts_bb_index_signed_distance}) {
         fail_each_allocation([&] {
             return query(index, Rows(many), inf, &options, nullptr, nullptr, nullptr, nullptr);
@@ -161,8 +164,35 @@ TEST_F(Faults, EachAllocationOfAQuery) {
         return gts_bb_index_self_pairs(index, GTS_BB_TEST_BOXES, &options, made);
     });
 
+    fail_each_allocation([&] {
+        return gts_bb_index_penetration(index, other, nullptr, 0.3, &options, nullptr, nullptr,
+                                        nullptr);
+    });
+    fail_each_allocation([&] {
+        GtsBBCurves* made = nullptr;
+        const GtsBBStatus status =
+            gts_bb_index_intersection(index, other, nullptr, &options, &made);
+        gts_bb_curves_free(made);
+        return status;
+    });
+
     EXPECT_EQ(digest_of_every_query(index, other, 100),
               digest_of_every_query(Index(mesh), other, 100));
+}
+
+TEST_F(Faults, AnEditOfASceneIsWholeOrNotAtAll) {
+    const PoseArray poses(std::vector(40, Pose::identity()));
+    for (long granted = 0;; ++granted) {
+        gts_bb::Scene scene;
+        scene.add(index);
+        scene.add(other);
+        allocations_until_failure = granted;
+        const GtsBBStatus status = gts_bb_scene_add(scene.get(), other, &poses, nullptr);
+        allocations_until_failure = -1;
+        ASSERT_EQ(scene.size(), status == GTS_BB_OK ? 42 : 2);
+        if (status == GTS_BB_OK) break;
+        ASSERT_EQ(scene.clashes(0.5), (gts_bb::Scene::Pairs{{0, 1}}));
+    }
 }
 
 TEST_F(Faults, OneQueryAtATimeNeedsNoMemory) {

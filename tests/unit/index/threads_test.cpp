@@ -1,6 +1,4 @@
-// Threads, progress and fork.
-#include <sys/wait.h>
-
+// Threads and progress.
 #include <thread>
 
 #include "support/harness.hpp"
@@ -25,21 +23,12 @@ TEST_F(Threads, TheirNumberChangesNoBit) {
 
 TEST_F(Threads, EightQueryOneIndex) {
     const std::uint64_t expected = digest_of_every_query(Index(blob_with_a_hole(4)), other, 300);
-    std::array<std::jthread, 8> threads;
-    for (std::jthread& thread : threads) {
-        thread = std::jthread(
+    std::array<std::thread, 8> threads;
+    for (std::thread& thread : threads) {
+        thread = std::thread(
             [&, expected] { EXPECT_EQ(digest_of_every_query(index, other, 300), expected); });
     }
-}
-
-TEST_F(Threads, ForkBetweenCalls) {
-    index.options.threads = 2;
-    const std::vector<double> expected = index.signed_distance(points);
-    const pid_t child = fork();
-    if (child == 0) _exit(index.signed_distance(points) == expected ? 0 : 1);
-    int status = -1;
-    waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
+    for (std::thread& thread : threads) thread.join();
 }
 
 TEST_F(Threads, ProgressComesOnTheCallingThreadAndMayQuery) {
@@ -80,20 +69,6 @@ TEST_F(Threads, ProgressMayCancelOrThrow) {
         throw std::range_error("stop");
     };
     EXPECT_THROW(std::ignore = index.within(points, 1), std::range_error);
-}
-
-TEST_F(Threads, AThreadMayEndInsideItsProgressFunction) {
-    for (const std::uint32_t threads : {1, 2}) {
-        index.options.threads = threads;
-        index.options.progress = [](std::size_t, std::size_t, void*) {
-            pthread_cancel(pthread_self());
-            pthread_testcancel();
-            return 0;
-        };
-        bool has_returned = false;
-        std::thread([&] { has_returned = index.contains(points)[0] != 0; }).join();
-        EXPECT_FALSE(has_returned);
-    }
 }
 
 }  // namespace

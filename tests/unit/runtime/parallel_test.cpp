@@ -1,14 +1,10 @@
 #include "runtime/parallel.hpp"
 
-#include <sched.h>
-
 #include <atomic>
 #include <barrier>
-#include <csignal>
 #include <set>
 #include <thread>
 
-#include "runtime/settings.hpp"
 #include "runtime/team.hpp"
 #include "support/harness.hpp"
 
@@ -23,18 +19,6 @@ TEST(Parallel, EveryItemIsVisitedOnce) {
         });
         EXPECT_EQ(std::ranges::count(visits, 1), 1001);
     }
-}
-
-TEST(Parallel, HelpersRunAtOnceAndLeaveSignalsToTheCaller) {
-    std::barrier all_started(3);
-    std::atomic<int> deaf_threads = 0;
-    parallel_tasks(3, 3, [&](std::size_t) {
-        all_started.arrive_and_wait();
-        sigset_t blocked;
-        pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
-        deaf_threads += sigismember(&blocked, SIGINT);
-    });
-    EXPECT_EQ(deaf_threads, 2);
 }
 
 TEST(Parallel, ATeamKeepsItsHelpersAndSeatsNoMoreThanAreAsked) {
@@ -62,29 +46,6 @@ TEST(Parallel, AnExceptionFromAnyThreadReachesTheCaller) {
         if (i >= 50) throw std::range_error("late");
     };
     EXPECT_THROW(parallel_tasks(100, 4, fail_late), std::range_error);
-}
-
-TEST(Settings, ThreadCountFollowsTheEnvironmentAndTheAffinityMask) {
-    cpu_set_t original;
-    ASSERT_EQ(sched_getaffinity(0, sizeof original, &original), 0);
-    const auto cpus = static_cast<unsigned>(CPU_COUNT(&original));
-    const auto count_with = [](const char* own, const char* openmp) {
-        setenv("GTS_BBOX_THREADS", own, 1);
-        setenv("OMP_NUM_THREADS", openmp, 1);
-        return default_thread_count();
-    };
-    EXPECT_EQ(count_with("1", "8"), 1U);
-    EXPECT_EQ(count_with("2", "1"), std::min(cpus, 2U));
-    EXPECT_EQ(count_with("many", "1,4"), 1U);
-    EXPECT_EQ(count_with("99999", ""), cpus);
-    EXPECT_EQ(count_with("", "-1"), cpus);
-
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
-    EXPECT_EQ(count_with("", ""), 1U);
-    sched_setaffinity(0, sizeof original, &original);
 }
 
 }  // namespace

@@ -193,13 +193,12 @@ TEST(Law3, AnInsideOutPartIsTurnedRound) {
 
 TEST(Law3, BlocksMayShareSingleWalls) {
     for_each_seed(100, [](Random& random) {
-        std::vector<Mesh> blocks;
+        // With all its walls from its neighbours, the middle block would be a pore.
+        std::vector<Mesh> blocks{box(2, 4)};
         for (const Point& centre : cell_centres(0, 3)) {
             if (!random.one_in(3))
                 blocks.push_back(moved(cube(), 2.0 * centre - Point{1, 1, 1}, 2));
         }
-        // A missing block in the middle would have all the walls of a present one.
-        blocks.push_back(box(2, 4));
         Mesh walls;
         std::vector<Point> seen;
         for (const Mesh& block : blocks) {

@@ -125,8 +125,7 @@ template <class A, class B>
 Double8 gap_along(const Vec3<Double8>& axis, const Hull<A>& a, const Hull<B>& b, const Mover& mover,
                   const Vec3<Double8>& apart) {
     const Vec3<Double8> forward =
-        select(fused_dot(axis, apart) < Double8(0), Double8(-axis_shrink), Double8(axis_shrink)) *
-        axis;
+        select(fused_dot(axis, apart) < Double8(0), Double8(-1), Double8(1)) * axis;
     return fused_dot(forward, apart) - a.reach(forward) - b.reach(Double8(-1) * forward, mover);
 }
 
@@ -162,9 +161,10 @@ Double8 gap_between(const Hull<A>& a, const Hull<B>& b, const Mover& mover, Over
     Vec3<Double8> axes[5];
     std::size_t count = 0;
     axes[count++] = at_most_unit(apart);
-    a.for_each_thin_axis([&](const Vec3<A>& axis) { axes[count++] = vec_cast<Double8>(axis); });
+    a.for_each_thin_axis(
+        [&](const Vec3<A>& axis) { axes[count++] = vec_cast<Double8>(A(axis_shrink) * axis); });
     b.for_each_thin_axis([&](const Vec3<B>& axis) {
-        axes[count++] = mover.is_rigid ? vec_cast<Double8>(pose.turn(axis))
+        axes[count++] = mover.is_rigid ? vec_cast<Double8>(B(axis_shrink) * pose.turn(axis))
                                        : at_most_unit(vec_cast<Double8>(mover.normals.turn(axis)));
     });
 #pragma GCC unroll 1
