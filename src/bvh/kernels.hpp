@@ -124,7 +124,7 @@ struct Kernels {
 
     /// Visits, roughly front to back, each triangle that each ray may hit. Rays may take turns.
     void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
-    /// The same for one ray, and for all triangles that it passes within `thickness`.
+    /// The same for one ray, and for all triangles or boxes that it passes within `thickness`.
     void (*visit_along_one)(const Bvh& bvh, const Ray& ray, double thickness, RayVisitor visit);
 
     /// Visits, once, each pair whose boxes overlap; or, for the exact test, at least each pair that

@@ -43,7 +43,7 @@ bool is_less_promising(const Piece& a, const Piece& b) {
 }
 
 /// What some of the work found.
-struct Findings {
+struct Farthest {
     Probe farthest;
     double settled_upper = 0;  ///< over the pieces that need no more work
     std::vector<Piece> open;   ///< a stack
@@ -52,7 +52,7 @@ struct Findings {
         if (probe.nearest.value > farthest.nearest.value) farthest = probe;
     }
 
-    void absorb(const Findings& other) {
+    void absorb(const Farthest& other) {
         note(other.farthest);
         settled_upper = max(settled_upper, other.settled_upper);
         open.insert(open.end(), other.open.begin(), other.open.end());
@@ -65,7 +65,7 @@ public:
         findings.farthest = farthest;
     }
 
-    Findings findings;
+    Farthest findings;
 
     void add_triangle(const Triangle& t, Id source) {
         add({probe(t[0], source), probe(t[1], source), probe(t[2], source)}, 0);
@@ -188,14 +188,14 @@ private:
 /// Runs `work(refiner, begin, end)` on runs of [0, count), and adds what they find to `all`.
 template <class Work>
 void run_round(const Bvh& to, double gap, std::size_t count, std::size_t grain, unsigned threads,
-               Findings& all, Work work) {
-    std::vector<Findings> results((count + grain - 1) / grain);
+               Farthest& all, Work work) {
+    std::vector<Farthest> results((count + grain - 1) / grain);
     parallel_for(count, grain, {threads, {}}, [&](std::size_t begin, std::size_t end) {
         Refiner refiner(to, gap, all.farthest);
         work(refiner, begin, end);
         results[begin / grain] = std::move(refiner.findings);
     });
-    for (const Findings& result : results) all.absorb(result);
+    for (const Farthest& result : results) all.absorb(result);
 }
 
 }  // namespace
@@ -209,7 +209,7 @@ HausdorffBounds hausdorff(const Bvh& from, const Bvh& to, double tolerance,
     const double allowance = rounding_allowance(from, to);
     const double gap = tolerance * (1 - 0x1p-50) - 3 * allowance;
     const std::size_t slots = from.ids.size();
-    Findings all;
+    Farthest all;
 
     // Progress counts each slot twice: once bounded, and once settled.
     const auto report = [&](std::size_t done) { execution.report(done, 2 * slots); };

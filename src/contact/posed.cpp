@@ -21,16 +21,6 @@ Inverse::Inverse(const Pose& forward) {
     condition = stretch * forward.stretch();
 }
 
-double Posed::magnitude() const {
-    const double own = bvh.size == 0 ? 0 : gts_bbox::magnitude(bvh.bounds);
-    return pose == nullptr ? own : 3 * pose->largest_entry() * own + max_norm(pose->shift);
-}
-
-double Posed::slack_for(double size) const {
-    return 0x1p-48 * square(inverse().condition) * inverse().stretch * (size + magnitude()) +
-           0x1p-500;
-}
-
 void Posed::search_moved(Child child, const Point& p, Match& best) const {
     spend(node_width);
     if (is_leaf(child)) {

@@ -37,14 +37,20 @@ public:
         return pose == nullptr || bvh.size == 0 ? bvh.bounds : pose->move(bvh.bounds);
     }
     /// The largest number that moving a vertex can come across.
-    [[nodiscard]] double magnitude() const;
+    [[nodiscard]] double magnitude() const {
+        const double own = bvh.size == 0 ? 0 : gts_bbox::magnitude(bvh.bounds);
+        return pose == nullptr ? own : 3 * pose->largest_entry() * own + max_norm(pose->shift);
+    }
 
     /// These two need a pose.
     [[nodiscard]] const Inverse& inverse() const {
         return inverse_ != nullptr ? *inverse_ : *(inverse_ = &own_inverse_.emplace(*pose));
     }
     /// How far rounding may put a point of that magnitude off, on its way back.
-    [[nodiscard]] double slack_for(double size) const;
+    [[nodiscard]] double slack_for(double size) const {
+        return 0x1p-48 * square(inverse().condition) * inverse().stretch * (size + magnitude()) +
+               0x1p-500;
+    }
 
     /// The first match that comes before `limit`, or else `limit`.
     [[nodiscard]] Match closest(const Point& p, Match limit = Match::none()) const;

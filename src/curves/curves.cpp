@@ -17,7 +17,7 @@ public:
     explicit Joiner(std::span<const CurveSegment> segments)
         : segments_(segments), mates_(2 * segments.size(), no_end) {
         // Each place in the table has the last end at one passing, which leads to those before it.
-        std::vector<EndId> table(std::bit_ceil(2 * mates_.size() + 1), no_end);
+        std::vector<EndId> table(std::bit_ceil(4 * mates_.size() + 1), no_end);
         std::vector<EndId> before(mates_.size());
         std::vector<std::uint32_t> crowded;
         for (EndId end = 0; end < mates_.size(); ++end) {

@@ -1,7 +1,9 @@
 #include "curves/section.hpp"
 
+#include <numeric>
+
 #include "bvh/extent.hpp"
-#include "runtime/groups.hpp"
+#include "runtime/small_vector.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -52,7 +54,7 @@ public:
     }
 
     void cut(std::span<const Slot> slots, double offset, Curves& curves) {
-        segments_.clear();
+        segments_.resize(0);
         spend(slots.size());
         for (const Slot slot : slots) {
             const Triangle t = walls_.triangle(slot);
@@ -62,24 +64,27 @@ public:
             if (before == 0 || before == 7) continue;
             const Role role = solid_.role(slot);
             // The corner that is alone on its side, and the two after it.
-            const bool is_lone_before = std::has_single_bit(before);
+            const bool is_lone_before = (before & (before - 1)) == 0;
             const std::size_t i = std::countr_zero(is_lone_before ? before : ~before);
             const Point& lone = t[i];
-            const Point& next = t[i == 2 ? 0 : i + 1];
-            const Point& last = t[i == 0 ? 2 : i - 1];
-            // A face turned outward starts its segment on the edge that descends.
-            const bool starts_at_next = is_lone_before == (role.facing > 0);
-            const auto passing = [&](const Point& other, const Point& apex, int direction) {
-                return Passing{is_lone_before ? Segment{other, lone} : Segment{lone, other}, apex,
-                               direction, role.is_fin};
-            };
+            // A face turned outward starts its segment on the edge that descends. Which one that is
+            // is a coin toss, so it is found without a branch.
+            const auto skips = static_cast<std::size_t>(is_lone_before != (role.facing > 0));
+            const std::array others{&t[(i + 1 + skips) % 3], &t[(i + 2 - skips) % 3]};
             for (int copy = 0; copy < std::abs(role.facing); ++copy) {
-                segments_.push_back(
-                    {{passing(starts_at_next ? next : last, starts_at_next ? last : next, -1),
-                      passing(starts_at_next ? last : next, starts_at_next ? next : last, 1)},
-                     std::uint64_t{walls_.ids[slot]} << 32 | copy,
-                     solid_.face_at(slot),
-                     no_id});
+                segments_.resize(segments_.size() + 1);
+                CurveSegment& segment = segments_[segments_.size() - 1];
+                for (const std::size_t end : {0, 1}) {
+                    Passing& passing = segment.ends[end];
+                    passing.edge[static_cast<std::size_t>(is_lone_before)] = lone;
+                    passing.edge[static_cast<std::size_t>(!is_lone_before)] = *others[end];
+                    passing.apex = *others[1 - end];
+                    passing.direction = end == 0 ? -1 : 1;
+                    passing.tag = role.is_fin;
+                }
+                segment.rank = std::uint64_t{walls_.ids[slot]} << 32 | copy;
+                segment.face = solid_.face_at(slot);
+                segment.other_face = no_id;
             }
         }
         const std::size_t axis = largest_axis(abs(normal_));
@@ -116,7 +121,7 @@ private:
     const Bvh& walls_;
     Point normal_;
     double error_;  ///< of a vertex's height
-    std::vector<CurveSegment> segments_;
+    SmallVector<CurveSegment, 16> segments_;
 };
 
 }  // namespace

@@ -101,14 +101,16 @@ GtsBBStatus gts_bb_scene_raycast(const GtsBBScene* scene, const GtsBBRays* rays,
         const Scene& own = required(scene, "scene").parts();
         const RayRows rows(rays, options, option::none);
         const HitOutputs out{t, ids, barycentric};
+        const Scene::Snapshot* snapshot = own.snapshot_for(rows.count());
         parallel_for(rows.count(), rows_per_run, rows.call().execution(),
                      [&](std::size_t begin, std::size_t end) {
                          for (std::size_t row = begin; row < end; ++row) {
                              const Ray ray = rows[row];
                              const Ray* usable = is_usable(ray) ? &ray : nullptr;
                              const OnPart<FirstHit> found =
-                                 usable != nullptr ? first_hit(own, ray, rows.culled_facing())
-                                                   : OnPart<FirstHit>{};
+                                 usable != nullptr
+                                     ? first_hit(own, snapshot, ray, rows.culled_facing())
+                                     : OnPart<FirstHit>{};
                              out.write(row, usable, found.answer, [&] {
                                  return found.part->posed()[found.answer.match.slot].corners;
                              });

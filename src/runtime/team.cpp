@@ -23,6 +23,8 @@ void poll_briefly(Condition is_met) {
     while (!is_met() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
 }
 
+}  // namespace
+
 /// A thread must not be cancelled while others work on its stack.
 class Uncancellable {
 public:
@@ -34,8 +36,6 @@ public:
 private:
     int state_ = 0;
 };
-
-}  // namespace
 
 /// Tasks that are open to a team's helpers. None is at work on them once this is gone.
 class Team::Loop {

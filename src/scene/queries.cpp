@@ -37,11 +37,13 @@ bool contains(const Scene& scene, const Point& p) {
     return is_inside;
 }
 
-OnPart<FirstHit> first_hit(const Scene& scene, const Ray& ray, int culled_facing) {
-    OnPart<FirstHit> best{{Match::none(), {}}};
+namespace {
+
+/// `visit(part)` returns the ray's new end.
+void visit_parts_along(const Scene& scene, const Ray& ray, FunctionRef<double(const Part&)> visit) {
     const Point direction = ray.direction().rounded();
     const double speed = max_norm(direction);
-    if (speed == 0) return best;
+    if (speed == 0) return;
     // In lengths along the longest axis. Raising a tiny component bends the ray by far less than
     // the room that the boxes have for rounding.
     Vec3<Double2> inverse;
@@ -66,11 +68,19 @@ OnPart<FirstHit> first_hit(const Scene& scene, const Ray& ray, int culled_facing
         }
         return select(entry <= exit + Double2(0x1p-48) * abs(exit), entry, Double2(no_limit));
     };
+    scene.tree().search(as_length(ray.t_max, 1), entry_into,
+                        [&](Scene::Slot slot) { return as_length(visit(scene.at(slot)), 1); });
+}
+
+}  // namespace
+
+OnPart<FirstHit> first_hit(const Scene& scene, const Scene::Snapshot* snapshot, const Ray& ray,
+                           int culled_facing) {
+    OnPart<FirstHit> best{{Match::none(), {}}};
     double t_max = ray.t_max;
-    scene.tree().search(as_length(t_max, 1), entry_into, [&](Scene::Slot slot) {
-        const Part& part = scene.at(slot);
+    const auto visit = [&](const Part& part) {
         const Posed posed = part.posed();
-        if (posed.bvh.shape != Shape::triangle) return as_length(t_max, 1);
+        if (posed.bvh.shape != Shape::triangle) return t_max;
         Ray so_far = ray;
         so_far.t_max = t_max;
         posed.visit_along(so_far, [&](std::size_t, Slot face) {
@@ -84,8 +94,15 @@ OnPart<FirstHit> first_hit(const Scene& scene, const Ray& ray, int culled_facing
             }
             return RayInterest{t_max, false};
         });
-        return as_length(t_max, 1);
-    });
+        return t_max;
+    };
+    if (snapshot == nullptr) {
+        visit_parts_along(scene, ray, visit);
+    } else {
+        kernels().visit_along_one(snapshot->boxes, ray, 0, [&](std::size_t, Slot slot) {
+            return RayInterest{visit(*snapshot->parts[slot]), true};
+        });
+    }
     return best;
 }
 
@@ -119,7 +136,7 @@ OnPart<Sweep> sweep(const Scene& scene, const Bvh& moving, const Motion& motion,
     scene.tree().visit_overlapping(
         grown(motion.swept(moving.bounds), reach), [&](Scene::Slot slot) {
             order.emplace_back(
-                max(norm(gap_between(start, scene.tree().box_of(slot))) - reach, 0.0),
+                max(norm(gap_between(start, scene.at(slot).posed().bounds())) - reach, 0.0),
                 scene.at(slot).id);
             return true;
         });

@@ -22,7 +22,8 @@ struct OnPart {
 OnPart<Match> closest(const Scene& scene, const Point& p, double max_distance);
 bool contains(const Scene& scene, const Point& p);
 /// It passes through parts that are not triangles.
-OnPart<FirstHit> first_hit(const Scene& scene, const Ray& ray, int culled_facing);
+OnPart<FirstHit> first_hit(const Scene& scene, const Scene::Snapshot* snapshot, const Ray& ray,
+                           int culled_facing);
 
 /// Parts count as solids if `are_solid`.
 bool collide(const Scene& scene, const PosedSolid& other, double margin, bool are_solid);

@@ -5,14 +5,24 @@
 namespace gts_bbox {
 namespace {
 
-/// The boxes of the root's children lie closer around a turned part than its own box does.
+/// The boxes a few levels down lie closer around a turned part than its own box does.
+Box3 box_around(const Bvh& bvh, const Node& node, const Pose& pose, int levels) {
+    Box3 box = Box3::empty();
+    for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
+        const Child child = node.children[lane];
+        const Box3 own = pose.move(box_of_child(bvh, node, lane));
+        if (encloses(box, own)) continue;
+        box.widen(levels > 1 && !is_leaf(child)
+                      ? box_around(bvh, bvh.nodes[child], pose, levels - 1)
+                      : own);
+    }
+    return box;
+}
+
 Box3 box_around(const Part& part) {
     const Bvh& bvh = part.model->bvh();
-    const Node& root = bvh.nodes[bvh.root()];
-    Box3 box = Box3::empty();
-    for (std::size_t lane = 0; root.used_lanes >> lane != 0; ++lane)
-        box.widen(part.pose.move(box_of_child(bvh, root, lane)));
-    return intersection(box, part.pose.move(bvh.bounds));
+    return intersection(box_around(bvh, bvh.nodes[bvh.root()], part.pose, 2),
+                        part.pose.move(bvh.bounds));
 }
 
 template <class T>
@@ -23,12 +33,32 @@ void make_room(std::vector<T>& items, std::size_t count) {
 
 }  // namespace
 
+const Scene::Snapshot* Scene::snapshot_for(std::size_t rays) const {
+    if (rays <= size()) return snapshot_.peek();
+    return &snapshot_.get([&] {
+        std::vector<Point> corners;
+        std::vector<const Part*> parts;
+        for (Slot slot = 0; slot < parts_.size(); ++slot) {
+            const Part& part = parts_[slot];
+            if (part.model == nullptr || part.model->bvh().size == 0) continue;
+            corners.insert(corners.end(), {tree_.box_of(slot).low, tree_.box_of(slot).high});
+            parts.push_back(&part);
+        }
+        auto made = std::make_unique<Snapshot>(
+            Snapshot{RefittableBvh::over(Shape::box, corners, {1, {}}), {}});
+        for (const Id id : made->boxes.ids) made->parts.push_back(parts[id & ~padding_flag]);
+        return made;
+    });
+}
+
 void Scene::plant(Slot slot, bool is_one_of_many) {
+    snapshot_.reset();
     if (parts_[slot].model->bvh().size > 0)
         tree_.insert(slot, box_around(parts_[slot]), is_one_of_many);
 }
 
 void Scene::uproot(Slot slot) {
+    snapshot_.reset();
     if (parts_[slot].model->bvh().size > 0) tree_.remove(slot);
 }
 
@@ -103,7 +133,12 @@ const Part* Scene::first_without_triangles() const {
 
 std::size_t Scene::bytes() const {
     constexpr std::size_t per_ignored = sizeof(PartPair) + 4 * sizeof(void*);
-    return sizeof *this + parts_.size() * sizeof(Part) +
+    const Snapshot* snapshot = snapshot_.peek();
+    return sizeof *this +
+           (snapshot == nullptr
+                ? 0
+                : snapshot->boxes.bytes() + snapshot->parts.capacity() * sizeof(void*)) +
+           parts_.size() * sizeof(Part) +
            (slots_.capacity() + free_slots_.capacity()) * sizeof(Slot) +
            ignored_.size() * per_ignored + tree_.bytes();
 }

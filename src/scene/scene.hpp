@@ -48,6 +48,13 @@ public:
     [[nodiscard]] Box3 box_of(PartId id) const { return tree_.box_of(slots_[id]); }
     /// It has the parts that are not empty.
     [[nodiscard]] const PartTree& tree() const { return tree_; }
+    /// The same boxes in a tree that rays pass far sooner, but that cannot follow an edit.
+    struct Snapshot {
+        Bvh boxes;
+        std::vector<const Part*> parts;  ///< by the slots of the boxes
+    };
+    /// Null if so few rays would not pay for making it.
+    [[nodiscard]] const Snapshot* snapshot_for(std::size_t rays) const;
     /// Each pair, both ways round.
     [[nodiscard]] const std::set<PartPair>& ignored() const { return ignored_; }
     /// Null if all parts are triangles.
@@ -63,6 +70,7 @@ private:
     std::vector<Slot> free_slots_;
     std::set<PartPair> ignored_;
     PartTree tree_;
+    Once<Snapshot> snapshot_;
     std::size_t without_triangles_ = 0;  ///< parts
 };
 

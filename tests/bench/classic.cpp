@@ -176,7 +176,11 @@ void enter_classic(const Scene& scene) {
     live.enter_queries();
     contender("frozen", ours(), true).enter_queries();
     if (const char* path = std::getenv("GTS_BBOX_RELEASED")) {
-        static const Library library = load(path);
+        static Library library = load(path);
+        if (library.point_is_inside_surface == nullptr) {  // before 1.2, these were left to libgts
+            library.point_is_inside_surface = stock().point_is_inside_surface;
+            library.surface_is_self_intersecting = stock().surface_is_self_intersecting;
+        }
         const Contender released = contender("released", library, false);
         released.enter_unfrozen_work();
         released.enter_queries();

@@ -31,7 +31,8 @@ CROSSING = ["self_intersecting", "self_intersecting_dented"]
 LIVE = ["build", *FROZEN, "traverse", "box_triangle", *CROSSING]
 CLOSEST = ["closest_volume", "closest_near"]
 HITS = ["first_hit", "any_hit"]
-NEAREST = [f"nearest_{k}_{cloud}" for k in (1, 8, 32) for cloud in ("surface", "volume")]
+CLOUDS = ["volume", "surface", "off_surface"]
+NEAREST = [f"nearest_{k}_{cloud}" for k in (1, 8, 32) for cloud in CLOUDS]
 POSES = ["far", "near", "colliding"]
 
 

@@ -89,12 +89,14 @@ Scene::Scene(Mesh source) : mesh(std::move(source)) {
         const double u = sqrt(random.between(0, 1));
         return a + u * ((b - a) + random.between(0, 1) * (c - b));
     };
-    clouds = {{{"surface", {}, near}, {"volume", {}, volume}}};
+    clouds = {{{"surface", {}, {}}, {"volume", {}, volume}}};
     for (std::size_t i = 0; i < 10 * batch_size; ++i) {
         clouds[0].cloud.push_back(on_surface());
         clouds[1].cloud.push_back(random.in(grown));
         if (i < batch_size) touching.push_back(on_surface() + random.in_cube(1e-4 * diagonal));
     }
+    clouds[0].queries = touching;
+    clouds[2] = {"off_surface", clouds[0].cloud, near};
     for (int i = 0; i < 500; ++i) heights.push_back(bounds.low[2] + (i + 0.5) / 500 * size[2]);
     const Pose turn = test::any_rotation();
     crossing = test::posed(mesh, {turn.rows, centre_of(bounds) - turn.turn(centre_of(bounds))});

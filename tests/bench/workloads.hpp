@@ -53,7 +53,7 @@ struct Scene {
     Points near;                     ///< vertices moved by up to 1% of the diagonal on each axis
     std::array<RaySet, 3> rays;      ///< random, from a camera, and parallel
     Points touching;                 ///< within 1e-4 of the diagonal from the surface
-    std::array<CloudSet, 2> clouds;  ///< on the surface, and uniform in a volume
+    std::array<CloudSet, 3> clouds;  ///< in a volume, and on the surface from on it and off it
     std::vector<double> heights;     ///< of 500 planes through the mesh
     std::vector<Box3> boxes;         ///< 200,000, with about one overlap each
     std::array<PoseSet, 3> poses;    ///< of the mesh against itself: far, near and colliding

@@ -32,8 +32,8 @@ LAYOUTS = {
 }
 
 MAY_INCLUDE = {
-    "geometry": set(),
     "runtime": set(),
+    "geometry": {"runtime"},
     "topology": {"geometry", "runtime"},
     "batch": {"geometry", "runtime"},
     "bvh": {"topology", "geometry", "runtime"},

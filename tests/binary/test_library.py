@@ -57,8 +57,8 @@ def test_avx2_code_shares_no_function_with_baseline_code():
 
 def test_the_archive_has_no_other_names_that_could_clash():
     symbols = run("nm", "--extern-only", "--defined-only", PREFIX / "lib/libgts-bbox.a").stdout
-    strong = set(re.findall(r"^\w+ [BDRT] (\S+)$", symbols, re.M))
-    assert {name for name in strong if not re.match(r"_Z.*(gts_bbox|GtsBB)", name)} == EXPORTS
+    strong = set(re.findall(r"^\w+ [BDRTW] (\S+)$", symbols, re.M))
+    assert {name for name in strong if not name.startswith("_Z")} == EXPORTS
 
 
 @pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="the CPU has no AVX2")

@@ -44,6 +44,7 @@ def test_each_linker_keeps_us_and_only_for_our_flags(tool, tmp_path, monkeypatch
     install_without_our_flags(control)
     monkeypatch.setenv("PKG_CONFIG_PATH", str(control / "lib/pkgconfig"))
     shutil.rmtree("user-build", ignore_errors=True)
+    Path("Makefile").unlink(missing_ok=True)
     where = {"prefix": control} if tool == "cmake_package" else {}
     for link_flags in flags:
         assert not is_linked(build(INSIDE_LIBGTS, link_flags, **where)), link_flags

@@ -74,7 +74,7 @@ def test_a_host_that_binds_its_threads_still_gets_all_cpus():
         points = numpy.random.default_rng(1).random((300_000, 3))
         masks = set()
 
-        def look(done, total):
+        def look(step):
             masks.update(len(os.sched_getaffinity(int(t))) for t in os.listdir("/proc/self/task"))
 
         gts_bbox.Index.from_points(points).closest(points, progress=look)

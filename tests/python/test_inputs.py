@@ -119,7 +119,7 @@ def test_suitable_arrays_are_not_copied(cube, dtype):
         (lambda i: i.raycast(GRID, GRID, cull=True), ValueError, "cull is True"),
         (lambda i: i.signed_distance(GRID, sign="up"), ValueError, "sign is 'up'"),
         (lambda i: i.collides(i, np.eye(3)), ValueError, r"poses must have shape \(\.\.\., 4, 4"),
-        (lambda i: i.clearance(i, [np.eye(4), 2 * np.eye(4)]), ValueError, r"poses\[1\].*scaled"),
+        (lambda i: i.clearance(i, np.diag([1, 0, 1, 1])), ValueError, r"poses\[0\].*singular"),
         (lambda i: i.contains_grid(0, [1, 1], 2), ValueError, "spacing must be one number or"),
         (lambda i: i.contains_grid(0, 1, 2, out=GRID), ValueError, "out must be an array of"),
         (lambda i: i.signed_distance_grid(0, 1, 2, dtype=int), TypeError, "float64 or float32"),

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 import math
 from pathlib import Path
 
@@ -20,12 +21,17 @@ def test_the_package_is_typed_documented_and_complete():
     package = Path(gts_bbox.__file__).parent
     assert (package / "py.typed").exists()
     assert f"version: '{gts_bbox.__version__}'" in (ROOT / "meson.build").read_text()
-    for name, member in inspect.getmembers(Index):
+    for name, member in inspect.getmembers(Index) + inspect.getmembers(gts_bbox.Scene):
         assert name.startswith("_") or member.__doc__, name
-    exported = set((ROOT / "tests/binary/exports.txt").read_text().split())
-    queries = {name for name in exported if name.startswith("gts_bb_index")}
-    bound = {"gts_bb_index_" + name for name in vars(gts_bbox._native)}
-    assert {name[13:] for name in queries - bound} == {"new_surface", "count", "bytes", "free"}
+    exported = (ROOT / "tests/binary/exports.txt").read_text()
+    variants = "_one|_with_.*|_deeper_than"
+    for kind, others in {
+        Index: "all_hits any_hit first_hit new_surface count bytes free describe",
+        gts_bbox.Scene: "new count bytes free",
+    }.items():
+        names = re.findall(f"gts_bb_{kind.__name__.lower()}_(.*?)(?:{variants})?$", exported, re.M)
+        missing = {name for name in names if not hasattr(kind, name.replace("new_", "from_"))}
+        assert missing == set(others.split())
 
 
 def test_description(cube):

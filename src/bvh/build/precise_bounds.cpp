@@ -12,7 +12,7 @@ using Axes = std::array<Point, 3>;
 /// As a fraction of a child's size, this outweighs the rounding here and in the distance kernel.
 constexpr double growth = 0x1p-46;
 /// Axes are chosen by about this many primitives.
-constexpr std::size_t sample_size = 8;
+constexpr std::size_t slots_sampled = 8;
 
 /// The box of `map(corner)` over some packets.
 template <class Map>
@@ -61,7 +61,7 @@ Axes fitting_axes(const Bvh& bvh, Bvh::Packets packets, double size) {
     Point edges{};
     Point area{};
     double length = 0;
-    for (std::size_t i = 0; i < slots; i += slots / sample_size | 1) {
+    for (std::size_t i = 0; i < slots; i += slots / slots_sampled | 1) {
         const auto [a, b, c] = bvh.triangle(packets.first * packet_width + i);
         const std::array sides{scale * (b - a), scale * (c - b), scale * (a - c)};
         const Point& longest =

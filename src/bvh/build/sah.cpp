@@ -36,7 +36,7 @@ struct alignas(32) Item {
     [[nodiscard]] float position(std::size_t axis) const { return low[axis] + high[axis]; }
 };
 
-struct Extent {
+struct ItemBounds {
     Float4 low{4};
     Float4 high{-4};
 
@@ -60,14 +60,14 @@ struct Spread {
     float length;
 };
 
-Extent positions_of(std::span<const Item> items) {
-    const auto add = [](Extent& extent, const Item& item) {
+ItemBounds positions_of(std::span<const Item> items) {
+    const auto add = [](ItemBounds& extent, const Item& item) {
         const Float4 position = Float4::load(item.low) + Float4::load(item.high);
         extent.widen(position, position);
     };
     // Two at a time, since each step waits for the one before.
-    Extent all;
-    Extent odd;
+    ItemBounds all;
+    ItemBounds odd;
     add(all, items.back());
     for (std::size_t i = 0; i + 1 < items.size(); i += 2) {
         add(all, items[i]);
@@ -77,7 +77,7 @@ Extent positions_of(std::span<const Item> items) {
     return all;
 }
 
-Spread widest_spread(const Extent& positions) {
+Spread widest_spread(const ItemBounds& positions) {
     const Float4 size = positions.high - positions.low;
     const std::size_t axis = largest_axis({size[0], size[1], size[2]});
     return {axis, positions.low[axis], size[axis]};
@@ -138,7 +138,7 @@ std::size_t halve(std::span<Item> items, const Spread& spread) {
 /// The first bin of the second part, judged by a sample of the items.
 template <class BinOf>
 std::size_t cheapest_cut(std::span<const Item> items, BinOf bin_of) {
-    std::array<Extent, bin_count> extents;
+    std::array<ItemBounds, bin_count> extents;
     std::array<std::uint32_t, bin_count> counts{};
     for (std::size_t i = 0; i < items.size(); i += items.size() / sample_size | 1) {
         const std::uint32_t bin = bin_of(items[i]);
@@ -147,8 +147,8 @@ std::size_t cheapest_cut(std::span<const Item> items, BinOf bin_of) {
     }
 
     std::array<float, bin_count> cost{};
-    Extent before;
-    Extent after;
+    ItemBounds before;
+    ItemBounds after;
     std::uint32_t count_before = 0;
     std::uint32_t count_after = 0;
     for (std::size_t i = 0; i + 1 < bin_count; ++i) {
@@ -207,7 +207,7 @@ public:
 
 private:
     struct Survey {
-        Extent positions;
+        ItemBounds positions;
         float largest_size;
     };
 
@@ -218,7 +218,7 @@ private:
         for (std::size_t i = 0; i < items.size(); ++i) {
             spend_in_turn(i);
             const Id id = id_of(i);
-            Extent extent;
+            ItemBounds extent;
             for (std::size_t which = 0; which < corner_count(primitives.shape); ++which) {
                 const Point local = frame.to_local(primitives.corner(id, which));
                 const auto corner =
@@ -232,7 +232,7 @@ private:
     }
 
     static Survey survey_of(std::span<const Item> items) {
-        Extent positions;
+        ItemBounds positions;
         Float4 sizes(0);
         for (const Item& item : items) {
             const Float4 low = Float4::load(item.low);

@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::size_t fewest_to_take_turns = 8;
 
+/// A running mean, which jumps with its values.
+void follow(double& usual, double value) {
+    usual = abs(value - usual) < value / 3 ? (usual + value) / 2 : value;
+}
+
 Foot foot_at(const Triangle& corners, const Projection<double>& projection) {
     const Point weights = weights_of(projection);
     return {sqrt(projection.distance2), point_at(corners, weights), weights};
@@ -42,28 +47,36 @@ std::span<const Match> NearestSearch::find(const Point& p, double limit, Skipped
     std::optional<std::size_t> count;
     if (bvh_.shape == Shape::point && k_ >= 4 && k_ <= Gathering::capacity / 2 &&
         usual_radius_ > 0) {
-        if (trust_ > 0) count = gather(p, limit, skipped);
+        if (trust_ > 0) count = gather(p, 0, usual_radius_, limit, skipped);
         // Without trust, it is tried again after a while.
         trust_ = trust_ <= 0  ? trust_ + 1
                  : count      ? std::min(trust_ + 1, 16)
                  : trust_ > 4 ? trust_ - 4
-                              : -16;
+                              : -64;
+        // Off a surface the radius varies with the height, but the spread along the surface does
+        // not.
+        if (!count && k_ >= 8 && usual_spread_ > 0) {
+            const Match nearest = closest(bvh_, {p, limit, hint_});
+            count =
+                nearest.is_found() ? gather(p, nearest.value, usual_spread_, limit, skipped) : 0;
+        }
     }
-    if (!count) count = search({p, limit, hint_}, skipped);
     // A longer list that starts from a neighbour's answer fills with wrong entries.
-    if (k_ < 4) hint_ = *count > 0 ? found_[0].slot : no_slot;
+    if (!count) count = search({p, limit, k_ < 4 ? hint_ : no_slot}, skipped);
+    hint_ = *count > 0 ? found_[0].slot : no_slot;
     const double radius = *count == k_ ? found_[k_ - 1].value : min(limit, 4 * max_coordinate);
-    usual_radius_ =
-        abs(radius - usual_radius_) < radius / 3 ? (usual_radius_ + radius) / 2 : radius;
+    follow(usual_radius_, radius);
+    if (*count == k_) follow(usual_spread_, sqrt(square(radius) - square(found_[0].value)));
     return {found_.begin(), *count};
 }
 
 // All points within a guess of the radius are the nearest, if there are enough of them.
-std::optional<std::size_t> NearestSearch::gather(const Point& p, double limit, Skipped skipped) {
+std::optional<std::size_t> NearestSearch::gather(const Point& p, double height, double spread,
+                                                 double limit, Skipped skipped) {
     const double room = 1 + 0.65 / sqrt(static_cast<double>(k_));
-    double radius = usual_radius_;
     for (int attempt = 0; attempt < 3; ++attempt) {
-        radius = min(radius * room * (attempt == 2 ? room : 1), limit);
+        spread *= room * (attempt == 2 ? room : 1);
+        const double radius = min(sqrt(square(height) + square(spread)), limit);
         std::size_t count = kernels().gather_points(bvh_, {p, radius}, found_.begin());
         if (count > Gathering::capacity) break;
         if (!skipped.ids.empty())

@@ -24,7 +24,8 @@ public:
     std::span<const Match> find(const Point& p, double limit, Skipped skipped);
 
 private:
-    std::optional<std::size_t> gather(const Point& p, double limit, Skipped skipped);
+    std::optional<std::size_t> gather(const Point& p, double height, double spread, double limit,
+                                      Skipped skipped);
     std::size_t search(const NearSearch& search, Skipped skipped);
 
     const Bvh& bvh_;
@@ -32,7 +33,9 @@ private:
     SmallVector<Match, Gathering::capacity> found_;
     Slot hint_ = no_slot;
     double usual_radius_ = 0;  ///< of the last few answers
-    int trust_ = 4;            ///< in guessing the radius, which rises and falls with its success
+    double usual_spread_ =
+        0;           ///< the root of their squared radius, less the squared least distance
+    int trust_ = 4;  ///< in guessing the radius, which rises and falls with its success
 };
 
 /// Appends all within the limit, nearest first.

@@ -69,7 +69,11 @@ struct Mirror {
 void for_each_scene(const std::function<void(Random&, const Mirror&)>& property) {
     for_each_seed(40, [&](Random& random) {
         Mirror mirror;
-        for (std::size_t edits = 1 + random.below(40); edits > 0; --edits) mirror.edit(random);
+        for (std::size_t edits = 1 + random.below(40); edits > 0; --edits) {
+            if (edits % 8 == 0)
+                std::ignore = mirror.scene.raycast(gts_bb::rays(Points(200), Points(200)));
+            mirror.edit(random);
+        }
         ASSERT_EQ(mirror.scene.size(), mirror.parts.size());
         property(random, mirror);
     });
@@ -120,6 +124,11 @@ TEST(Scene, PointsAndRaysAgreeWithTheMovedParts) {
                 first[i] = std::min(first[i], {hits.values[i], part, hits.ids[i]});
                 inside[i] |= holds[i];
             }
+        }
+        // Few rays go through the tree that follows the edits, and many through a snapshot.
+        for (std::size_t i = 0; i < 50; ++i) {
+            const auto hit = mirror.scene.raycast(gts_bb::rays(points[i], directions[i]));
+            ASSERT_EQ(Best(hit.t[0], hit.part[0], hit.id[0]), first[i]);
         }
         const auto near = mirror.scene.closest(points);
         const auto hits = mirror.scene.raycast(rays);

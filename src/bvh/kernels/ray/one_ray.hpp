@@ -1,4 +1,4 @@
-// Triangles along one ray.
+// Triangles, or boxes, along one ray.
 #pragma once
 
 #include "bvh/kernels/precise.hpp"
@@ -20,9 +20,10 @@ inline unsigned promising_lanes(const Bvh& bvh, std::size_t packet, const Point&
            0xfU;
 }
 
+template <Shape tree_shape = Shape::triangle>
 class RayProbe {
 public:
-    static constexpr Shape shape = Shape::triangle;
+    static constexpr Shape shape = tree_shape;
     static constexpr std::size_t lines_read = 5;
 
     /// The ray has a length.
@@ -60,32 +61,30 @@ public:
 
     Openings<Double8> precise_openings(const Node& node) {
         steps_.at_node();
-        if (!has_unit_) find_unit();
         const auto [to_centre, half_size] = aligned_boxes(*bvh_, node, ray_->origin, EachChild{});
-        const Double8 margin = Double8(0x1p-48) * sum_of_sizes(to_centre) + Double8(thickness_);
-        Double8 entry(as_length(ray_->t_min, -1));
-        Double8 exit(precise_reach());
-        const auto clip = [&](Double8 to_middle, Double8 half_width, Double8 inverse) {
-            const Double8 half = (half_width + margin) * abs(inverse);
-            entry = max(entry, to_middle * inverse - half);
-            exit = min(exit, to_middle * inverse + half);
-        };
-#pragma GCC unroll 3
-        for (std::size_t k = 0; k < 3; ++k) clip(to_centre[k], half_size[k], Double8(inverse_[k]));
+        Span<Double8> span = span_within(to_centre, half_size);
         if (node.kind == NodeKind::slender) {
             const OrientedBox<Double8> box = oriented_boxes(*bvh_, node, EachChild{});
             const Vec3<Double8> to_middle = box.turned(to_centre) + box.offset;
             const Vec3<Double8> turned = box.turned(vec_cast<Double8>(unit_));
 #pragma GCC unroll 3
             for (std::size_t k = 0; k < 3; ++k)
-                clip(to_middle[k], box.half_size[k], inverse_of(turned[k]));
+                span.clip(to_middle[k], box.half_size[k], inverse_of(turned[k]));
         }
-        return {(entry <= exit).bits(), entry};
+        return {(span.entry <= span.exit).bits(), span.entry};
     }
 
     unsigned screen_packet(std::size_t packet) {
         steps_.at_packet();
-        return promising_lanes(*bvh_, packet, ray_->origin, direction_, thickness_);
+        if constexpr (shape == Shape::triangle)
+            return promising_lanes(*bvh_, packet, ray_->origin, direction_, thickness_);
+        const Vec3<Double4> low =
+            load_corner<shape>(*bvh_, packet, 0) - vec_cast<Double4>(ray_->origin);
+        const Vec3<Double4> high =
+            load_corner<shape>(*bvh_, packet, 1) - vec_cast<Double4>(ray_->origin);
+        const Span<Double4> span =
+            span_within(Double4(0.5) * (low + high), Double4(0.5) * (high - low));
+        return (span.entry <= span.exit).bits();
     }
 
     void visit_lanes(std::size_t packet, unsigned lanes) {
@@ -108,6 +107,31 @@ public:
     }
 
 private:
+    /// A part of the ray, in lengths on its longest axis.
+    template <class T>
+    struct Span {
+        T entry;
+        T exit;
+        T margin;
+
+        void clip(T to_middle, T half_width, T inverse) {
+            const T half = (half_width + margin) * abs(inverse);
+            entry = max(entry, to_middle * inverse - half);
+            exit = min(exit, to_middle * inverse + half);
+        }
+    };
+
+    template <class T>
+    Span<T> span_within(const Vec3<T>& to_centre, const Vec3<T>& half_size) {
+        if (!has_unit_) find_unit();
+        Span<T> span{
+            T(as_length(ray_->t_min, -1)), T(precise_reach()),
+            T(0x1p-48) * (sum_of_sizes(to_centre) + sum_of_sizes(half_size)) + T(thickness_)};
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < 3; ++k) span.clip(to_centre[k], half_size[k], T(inverse_[k]));
+        return span;
+    }
+
     /// Raising a tiny component bends the ray by far less than the margin.
     template <class T>
     static T inverse_of(T component) {

@@ -41,7 +41,7 @@ public:
     void enter_child(const Bvh& bvh) {
         const unsigned has_child = is_any(lanes_);
         child_ = node_->children[lane_] * has_child;
-        prefetch<Shape::triangle, RayProbe::lines_read>(bvh, child_);
+        prefetch<Shape::triangle, RayProbe<>::lines_read>(bvh, child_);
         const unsigned lanes_left = lanes_ & ~(1U << lane_);
         path_[depth_ - 1].lanes = lanes_left;
         const std::size_t kept = depth_ - 1 + is_any(lanes_left);
@@ -80,7 +80,7 @@ private:
     }
 
     Float8 entries_;
-    RayProbe probe_;
+    RayProbe<> probe_;
     const Node* node_;
     unsigned lanes_;  ///< those of the node or the packet that the ray may pass through
     unsigned lane_;
