@@ -15,6 +15,9 @@ project(
 if get_option('python') and (get_option('tests') or get_option('benchmarks'))
   error('The tests and the benchmarks need the C library, which -Dpython=true leaves out.')
 endif
+if host_machine.system() == 'windows' and not get_option('classic').disabled()
+  error('The classic API is not ported to Windows. Give -Dclassic=disabled.')
+endif
 public_include = include_directories('include')
 glib = dependency('glib-2.0', required: get_option('classic'))
 if get_option('benchmarks') and not glib.found()

@@ -7,7 +7,9 @@ meshes = declare_dependency(
   link_with: static_library('meshes', ['support/mesh.cpp', 'support/shapes.cpp'], cpp_args: test_args, include_directories: test_include),
 )
 
-if glib.found()
+# The tests of the classic API load libgts and this library side by side.
+compares_with_libgts = glib.found() and system == 'linux'
+if compares_with_libgts
   gts = dependency('gts')
   two_libraries = declare_dependency(
     link_with: static_library(
@@ -107,7 +109,7 @@ if not meson.is_cross_build()
     },
   }
 endif
-if glib.found()
+if compares_with_libgts
   frozen = {'GTS_BBOX_TEST_FROZEN': '1'}
   programs += {
     'standalone': {'sources': files('unit/gts/standalone_test.cpp'), 'needs': [shared_dep, library_deps]},

@@ -1,15 +1,19 @@
 """A signed-distance grid, block by block on a Dask cluster.
 
 Usage: dask_grid.py [SCHEDULER_ADDRESS]
-Without an address, it starts a small cluster on this machine.
+Without an address, it starts a small cluster on this machine. The workers must see the current
+folder, in which they share one saved index.
 """
 
 import sys
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import dask.array as da
 import numpy as np
-from distributed import Client, LocalCluster
+import psutil
+from distributed import Client, LocalCluster, get_worker
 from numpy.typing import NDArray
 from shapes import ring
 
@@ -18,7 +22,16 @@ from gts_bbox import Index
 SIZE, ORIGIN, SPACING = 64, -1.5, 3 / 63
 
 
-def measure(index: Index, block_info: Any) -> NDArray[Any]:
+def open_on_worker(path: Path, dask_worker: Any) -> int:
+    """Gives the memory that this worker then holds for itself alone."""
+    before = psutil.Process().memory_info()
+    dask_worker.index = Index.open(path)
+    after = psutil.Process().memory_info()
+    return int((after.rss - after.shared) - (before.rss - before.shared))
+
+
+def measure(block_info: Any) -> NDArray[Any]:
+    index: Index = get_worker().index
     # With `first`, a block gets the very bits that one call for the whole grid would give it.
     first = [start for start, _ in block_info[None]["array-location"]]
     shape = block_info[None]["chunk-shape"]
@@ -27,11 +40,16 @@ def measure(index: Index, block_info: Any) -> NDArray[Any]:
 
 
 def main(client: Any) -> None:
-    # The index travels as its input arrays, and each worker builds it once.
-    index = client.scatter(Index.from_triangles(*ring()), broadcast=True)
-    chunks = ((SIZE // 2, SIZE // 2),) * 3
-    grid = da.map_blocks(measure, index, chunks=chunks, dtype=float, meta=np.empty((0, 0, 0)))
-    print(f"volume {(grid <= 0).sum().compute() * SPACING**3:.2f}")
+    index = Index.from_triangles(*ring(steps=500))
+    index.inspect()  # so that the solid is saved too
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
+        path = Path(folder, "ring.index")
+        index.save(path)
+        own = max(client.run(open_on_worker, path).values())
+        print(f"{path.stat().st_size / 1e6:.0f} MB are shared, and {own / 1e6:.1f} MB a worker not")
+        chunks = ((SIZE // 2, SIZE // 2),) * 3
+        grid = da.map_blocks(measure, chunks=chunks, dtype=float, meta=np.empty((0, 0, 0)))
+        print(f"volume {(grid <= 0).sum().compute() * SPACING**3:.2f}")
 
 
 if __name__ == "__main__":

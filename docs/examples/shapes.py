@@ -1,4 +1,4 @@
-"""A mesh for the examples to use when they are given none."""
+"""Meshes for the examples."""
 
 from typing import Any
 
@@ -6,6 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Mesh = tuple[NDArray[Any], NDArray[Any]]
+
+
+def cube() -> Mesh:
+    vertices = np.array([[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)], float)
+    sides = np.array([
+        [0, 1, 3, 2], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3], [4, 6, 7, 5],
+    ])
+    return vertices, sides[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
 
 def ring(dents: float = 0.0, steps: int = 100) -> Mesh:

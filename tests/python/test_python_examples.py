@@ -31,14 +31,33 @@ def test_the_clearance_along_a_path():
 
 
 @pytest.mark.trial
+def test_the_clash_report():
+    pytest.importorskip("matplotlib")
+    assert run(sys.executable, EXAMPLES / "clash_report.py", "out.png").stdout.splitlines() == [
+        "11 pairs touch, and 3 clash",
+        "0.15 front beam and duct", "0.08 column B and cabinet", "0.03 column D and back beam",
+    ]
+
+
+@pytest.mark.trial
+def test_the_layers_add_up_to_the_volume():
+    pytest.importorskip("matplotlib")
+    volume = run(sys.executable, EXAMPLES / "layers.py", "out.png").stdout.split()[-1]
+    assert float(volume) == pytest.approx(2 * math.pi**2 * (0.4**2 + 0.06**2 / 4), rel=0.01)
+
+
+@pytest.mark.trial
 def test_a_grid_on_a_dask_cluster():
     pytest.importorskip("distributed")
-    _, volume = run(sys.executable, EXAMPLES / "dask_grid.py").stdout.split()
-    assert float(volume) == pytest.approx(2 * math.pi**2 * 0.4**2, rel=0.02)
+    output = run(sys.executable, EXAMPLES / "dask_grid.py").stdout
+    shared, own, volume = map(float, re.findall(r"[\d.]+", output))
+    assert own < 0.05 * shared
+    assert volume == pytest.approx(2 * math.pi**2 * 0.4**2, rel=0.02)
 
 
 @pytest.mark.parametrize("page", [
-    "README.md", "docs/python.md", "docs/collision.md", "docs/solids.md",
+    "README.md", "docs/python.md", "docs/collision.md", "docs/solids.md", "docs/scenes.md",
+    "docs/curves.md", "docs/saving.md",
 ])
 def test_the_manual_prints_what_it_says(page):
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S))

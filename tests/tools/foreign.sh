@@ -38,7 +38,6 @@ test_on() {
 [binaries]
 cpp = ['ccache', '$triplet-g++', '--sysroot=$root']
 ar = '$triplet-ar'
-objcopy = '$triplet-objcopy'
 strip = '$triplet-strip'
 pkgconfig = 'pkg-config'
 exe_wrapper = 'qemu-$qemu'
@@ -55,7 +54,7 @@ END
     [[ -e $folder/build.ninja ]] ||
         configure "$folder" --cross-file "$root/meson.ini" -Dtests=true -Dwerror=true
     echo "On $architecture"
-    native_tests "$folder" core faults standalone surface
+    native_tests "$folder" core assemblies faults standalone surface
     diff <(build/tests/digest) <("qemu-$qemu" "$folder/tests/digest")
     # Its libgts computes on the x87, with more digits than a double has.
     [[ $architecture != i386 ]] || return 0

@@ -28,6 +28,9 @@ is_present() {
     xz-utils) command -v xz ;;
     abigail-tools) command -v abidiff ;;
     qemu-user) command -v qemu-aarch64 ;;
+    g++-mingw-w64-x86-64-posix) command -v x86_64-w64-mingw32-g++-posix ;;
+    wine64) test -e /usr/lib/wine/wine64 ;;
+    furo) has_python_package furo ;;
     g++-*) command -v "${1#g++-}-g++" ;;
     build-essential) dpkg --status build-essential ;;
     debhelper) command -v dh ;;

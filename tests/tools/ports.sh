@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# Cross builds for Windows, musl and macOS. The classic API is built where there is a GLib.
+
+# Makes an environment of conda-forge's packages, if it is not there.
+conda_tools() {
+    [[ -e $1/conda-meta ]] || quietly micromamba create --yes -c conda-forge --prefix "$@"
+}
+
+# cross_file FOLDER SYSTEM CPU GLIB_PREFIX, with the lines of [binaries] as its input.
+cross_file() {
+    mkdir -p "$1"
+    cat >"$1/cross.ini" <<END
+[binaries]
+$(cat)
+pkgconfig = ['pkg-config', '--define-prefix']
+[properties]
+needs_exe_wrapper = $([[ $2 == linux ]] && echo false || echo true)
+pkg_config_libdir = '$4/lib/pkgconfig'
+[host_machine]
+system = '$2'
+cpu_family = '$3'
+cpu = '$3'
+endian = 'little'
+END
+}
+
+cross_build() {
+    [[ -e $1/build.ninja ]] || configure "$1" --cross-file "$1/cross.ini" -Dwerror=true "${@:2}"
+    quietly meson compile -C "$1"
+}
+
+exports_are_the_api() {
+    diff <(LC_ALL=C sort) <(sed -nE 's/^\w[^(]*[ (](gts_bb_\w+)\)?\(.*/\1/p' include/gts-bbox/{types,index,scene}.h | LC_ALL=C sort -u)
+}
+
+digest_is_that_of_linux() {
+    diff <(build/tests/digest) <("$@" | tr -d '\r')
+}
+
+port_windows() {
+    need g++-mingw-w64-x86-64-posix wine wine64
+    local folder=build-windows triplet=x86_64-w64-mingw32
+    cross_file $folder windows x86_64 /nonexistent <<END
+cpp = ['ccache', '$triplet-g++-posix']
+ar = '$triplet-ar'
+exe_wrapper = 'wine'
+END
+    local -x WINEPREFIX=$PWD/$folder/wine WINEDEBUG=-all WINEPATH
+    WINEPATH="$PWD/$folder/src;/usr/$triplet/lib"
+    WINEPATH+=";$(dirname "$($triplet-g++-posix -print-libgcc-file-name)")"
+    quietly wineboot --init
+    cross_build $folder -Dtests=true -Dclassic=disabled
+    $triplet-objdump -p $folder/src/libgts-bbox-1.dll |
+        sed -n '/^\[Ordinal\/Name Pointer\]/,/^$/s/^\t\[.*\] //p' | exports_are_the_api
+    native_tests $folder
+    digest_is_that_of_linux wine $folder/tests/digest.exe
+}
+
+# zig_cross_file FOLDER SYSTEM CPU GLIB_PREFIX TARGET
+zig_cross_file() {
+    cross_file "${@:1:4}" <<END
+cpp = ['zig', 'c++', '-target', '$3-$5']
+ar = ['zig', 'ar']
+END
+}
+
+with_zig() {
+    conda_tools "$PWD/build-conda/zig" zig=0.15 meson
+    local -x PATH=$PWD/build-conda/zig/bin:$PATH ZIG_GLOBAL_CACHE_DIR=$PWD/build-conda/zig-cache
+    "$@"
+}
+
+port_musl() {
+    local folder=build-musl
+    zig_cross_file $folder linux x86_64 /nonexistent linux-musl
+    with_zig cross_build $folder -Dtests=true -Dclassic=disabled
+    nm --dynamic --defined-only --just-symbols $folder/src/libgts-bbox.so | exports_are_the_api
+    with_zig native_tests $folder
+    digest_is_that_of_linux $folder/tests/digest
+}
+
+port_macos() {
+    zig_cross_file build-macos-arm64 darwin aarch64 /nonexistent macos
+    with_zig cross_build build-macos-arm64 -Dclassic=disabled
+    local glib=$PWD/build-conda/osx-64
+    CONDA_OVERRIDE_OSX=13 conda_tools "$glib" --platform osx-64 --no-deps glib libglib pcre2 gettext
+    zig_cross_file build-macos-x86_64 darwin x86_64 "$glib" macos
+    with_zig cross_build build-macos-x86_64
+}
