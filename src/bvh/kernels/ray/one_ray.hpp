@@ -76,15 +76,7 @@ public:
 
     unsigned screen_packet(std::size_t packet) {
         steps_.at_packet();
-        if constexpr (shape == Shape::triangle)
-            return promising_lanes(*bvh_, packet, ray_->origin, direction_, thickness_);
-        const Vec3<Double4> low =
-            load_corner<shape>(*bvh_, packet, 0) - vec_cast<Double4>(ray_->origin);
-        const Vec3<Double4> high =
-            load_corner<shape>(*bvh_, packet, 1) - vec_cast<Double4>(ray_->origin);
-        const Span<Double4> span =
-            span_within(Double4(0.5) * (low + high), Double4(0.5) * (high - low));
-        return (span.entry <= span.exit).bits();
+        return promising_lanes(*bvh_, packet, ray_->origin, direction_, thickness_);
     }
 
     void visit_lanes(std::size_t packet, unsigned lanes) {
@@ -94,11 +86,12 @@ public:
     }
 
     void visit_packet(std::size_t packet) {
+        if constexpr (shape == Shape::box) return visit_boxes(packet);
         if (const unsigned lanes = screen_packet(packet); lanes != 0) visit_lanes(packet, lanes);
     }
 
     void visit_copies(const Node& node) {
-        if (screen_packet(node.first_packet) == 0) return;
+        if (shape == Shape::triangle && screen_packet(node.first_packet) == 0) return;
         for_each_copy(*bvh_, node, [&](Slot slot) {
             const auto [t_max, wants_copies] = (*visit_)(row_, slot);
             set_limit(t_max);
@@ -130,6 +123,24 @@ private:
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < 3; ++k) span.clip(to_centre[k], half_size[k], T(inverse_[k]));
         return span;
+    }
+
+    /// What a box stands for is dear to visit, so they go strictly front to back.
+    void visit_boxes(std::size_t packet) {
+        steps_.at_packet();
+        const auto origin = vec_cast<Double4>(ray_->origin);
+        const Vec3<Double4> low = load_corner<shape>(*bvh_, packet, 0) - origin;
+        const Vec3<Double4> high = load_corner<shape>(*bvh_, packet, 1) - origin;
+        const Span<Double4> span =
+            span_within(Double4(0.5) * (low + high), Double4(0.5) * (high - low));
+        double entries[node_width]{};
+        span.entry.store(entries);
+        for (unsigned lanes = (span.entry <= span.exit).bits() & used_lanes(*bvh_, packet);
+             lanes != 0;) {
+            const unsigned lane = least_lane(entries, lanes);
+            set_limit((*visit_)(row_, slot_of(packet, lane)).t_max);
+            lanes &= ~(1U << lane) & (span.entry <= Double4(precise_reach())).bits();
+        }
     }
 
     /// Raising a tiny component bends the ray by far less than the margin.
