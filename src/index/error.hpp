@@ -8,7 +8,13 @@
 namespace gts_bbox {
 
 /// Ends the current call with that status and a printf-style message.
-[[noreturn, gnu::format(printf, 2, 3)]] void fail(GtsBBStatus status, const char* format, ...);
+#ifdef __clang__
+[[gnu::format(printf, 2, 3)]]
+#else
+[[gnu::format(gnu_printf, 2, 3)]]  // to GCC on Windows, printf means Microsoft's
+#endif
+[[noreturn]] void
+fail(GtsBBStatus status, const char* format, ...);
 
 /// The errno of this thread's latest GTS_BB_ERROR_FILE.
 int& last_system_error();

@@ -51,7 +51,8 @@ def test_from_the_dist_tarball(repository, tmp_path):
 
 def test_without_the_classic_api_only_the_index_header_is_installed(source, tmp_path):
     install(source, tmp_path, "-Dclassic=disabled")
-    assert {path.stem for path in Path("include").rglob("*.h*")} == {"index", "results", "scene", "types", "views"}
+    headers = {path.stem for path in Path("include").rglob("*.h*")}
+    assert headers == {"index", "results", "scene", "types", "views"}
     assert "glib" not in run("readelf", "--dynamic", "lib/libgts-bbox.so").stdout
     program = users.by_cmake_package(EXAMPLES / "index.c", prefix=tmp_path)
     assert run(program, env=ON_ITS_OWN).stdout == INDEX_EXAMPLE_OUTPUT
@@ -97,7 +98,8 @@ def test_each_combination_of_options_builds_or_says_why_not(source):
 
 @pytest.mark.trial
 def test_careless_flags_change_no_result(source, tmp_path):
-    flags = "-Ofast -march=native -ffp-contract=fast -flto -fvisibility=hidden -D_GLIBCXX_ASSERTIONS"
+    flags = "-Ofast -march=native -ffp-contract=fast -flto"
+    flags += " -fvisibility=hidden -D_GLIBCXX_ASSERTIONS"
     install(source, tmp_path, "-Dtests=true", "--buildtype=plain", CXXFLAGS=flags)
     assert_nothing_runs_at_load("lib/libgts-bbox.so")
     assert run(source / "build/tests/digest").stdout == run(BUILD / "tests/digest").stdout

@@ -24,8 +24,9 @@ endian = 'little'
 END
 }
 
+# Not -Dwerror, whose flag for the linker Zig lacks.
 cross_build() {
-    [[ -e $1/build.ninja ]] || configure "$1" --cross-file "$1/cross.ini" -Dwerror=true "${@:2}"
+    [[ -e $1/build.ninja ]] || configure "$1" --cross-file "$1/cross.ini" -Dcpp_args=-Werror "${@:2}"
     quietly meson compile -C "$1"
 }
 

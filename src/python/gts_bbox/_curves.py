@@ -44,7 +44,7 @@ class CurveQueries(Core):
 
 
 def _curves(columns: tuple[Any, ...]) -> Curves:
-    dtypes = np.int64, np.dtype((float, 3)), bool, np.int64, np.int64, np.int64
+    dtypes: list[Any] = [np.int64, (float, 3), bool, np.int64, np.int64, np.int64]
     fields: list[Any] = [
         None if column is None else np.frombuffer(column, dtype)
         for column, dtype in zip(columns, dtypes)

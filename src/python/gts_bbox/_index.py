@@ -36,13 +36,12 @@ class Index(DistanceQueries, SolidQueries, RayQueries, Comparisons, CurveQueries
     Bad arguments raise ValueError or TypeError. Every call releases the GIL and can be stopped with
     Ctrl-C. These arguments recur:
 
-    max_distance, radius, t_max, margin: a number, or an array with one for each query.
-    skip: for each query, the id of a primitive to ignore, or -1. With one more axis, it
-        holds several for each.
-    threads: the most to use. 0 means all allowed cores.
-    progress: called on the calling thread with the number of rows done since its last call, as
-        `tqdm.update` expects. Where a call has no batch, the rows are this index's
-        primitives.
+    - `max_distance`, `radius`, `t_max`, `margin`: a number, or an array with one for each query.
+    - `skip`: for each query, the id of a primitive to ignore, or -1. With one more axis, it holds
+      several for each.
+    - `threads`: the most to use. 0 means all allowed cores.
+    - `progress`: called on the calling thread with the number of rows done since its last call, as
+      `tqdm.update` expects. Where a call has no batch, the rows are this index's primitives.
     """
 
     def __init__(self) -> None:
@@ -219,7 +218,7 @@ def _narrowed(coordinates: Floats) -> Array:
     """A writable copy, in floats if they hold it."""
     with np.errstate(over="ignore", under="ignore"):
         floats = coordinates.astype(np.float32)
-    return floats if np.array_equal(floats, coordinates) else coordinates.copy()
+    return coordinates.astype(np.float32 if np.array_equal(floats, coordinates) else np.float64)
 
 
 def _encoded(path: Path) -> bytes:

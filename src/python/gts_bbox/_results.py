@@ -109,7 +109,7 @@ class Report:
     """What a mesh is like, and what its inside is taken to be."""
 
     rule: str
-    """The rule that was chosen; or for "auto", one of "closed", "nesting", "parity" or "winding"."""
+    """The chosen rule; or for "auto", one of "closed", "nesting", "parity" or "winding"."""
     is_exact: bool
     """False if the inside is a judgement."""
     reason: str

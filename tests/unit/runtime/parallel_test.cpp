@@ -23,17 +23,19 @@ TEST(Parallel, EveryItemIsVisitedOnce) {
 
 TEST(Parallel, ATeamKeepsItsHelpersAndSeatsNoMoreThanAreAsked) {
     std::mutex mutex;
-    std::set<pid_t> all;
+    std::set<int> all;
     const Team team;
     for (const unsigned threads : {3, 2, 3}) {
-        std::set<pid_t> present;
+        std::set<int> present;
         std::barrier all_started(threads);
         parallel_tasks(4 * std::size_t{threads}, threads, [&](std::size_t i) {
             if (i < threads) all_started.arrive_and_wait();
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
             parallel_tasks(2, 2, [](std::size_t) {});
             const std::scoped_lock lock(mutex);
-            present.insert(gettid());
+            static int threads_seen = 0;
+            thread_local const int serial = ++threads_seen;  // a thread's id may be used again
+            present.insert(serial);
         });
         EXPECT_EQ(present.size(), threads);
         all.merge(present);
