@@ -17,6 +17,8 @@ def installed_library():
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # A copy of the source that is built here then finds the main build's objects.
+    monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
 
 
 @pytest.fixture(scope="session")

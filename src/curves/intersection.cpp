@@ -19,10 +19,9 @@ int shifted_side(const Triangle& plane, const Point& p, int way) {
 /// Which way `edge`, so shifted, passes another edge that it is not parallel to.
 int shifted_turn(const Segment& edge, const Segment& other, int way) {
     if (const int side = orientation(edge[0], edge[1], other[0], other[1]); side != 0) return side;
-    const Vec3<Exact> change =
-        cross(Arrow{other[0], other[1]}.exact(), Arrow{edge[0], edge[1]}.exact());
-    for (const Exact& term : change) {
-        if (term.sign() != 0) return -way * term.sign();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const int change = exact_cross({other[0], other[1]}, {edge[0], edge[1]}, axis).sign();
+        if (change != 0) return -way * change;
     }
     return 0;
 }

@@ -108,7 +108,7 @@ public:
     }
 
 private:
-    [[nodiscard]] Exact exact_height(const Point& p, double offset) const {
+    [[nodiscard, gnu::noinline]] Exact exact_height(const Point& p, double offset) const {
         return dot(vec_cast<Exact>(normal_), vec_cast<Exact>(p)) - Exact(offset);
     }
 

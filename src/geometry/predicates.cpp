@@ -2,8 +2,20 @@
 
 namespace gts_bbox {
 
-Exact exact_triple_product(Arrow a, Arrow b, Arrow c) {
-    return dot(a.exact(), cross(b.exact(), c.exact()));
+// An `Exact` takes a KiB of stack, so each step has a frame of its own, which the next one reuses.
+[[gnu::noinline]] Exact Arrow::exact(std::size_t axis) const {
+    return Exact(head[axis]) - Exact(tail[axis]);
+}
+
+[[gnu::noinline]] Exact exact_cross(Arrow a, Arrow b, std::size_t axis) {
+    const std::size_t i = (axis + 1) % 3;
+    const std::size_t j = (axis + 2) % 3;
+    return a.exact(i) * b.exact(j) - a.exact(j) * b.exact(i);
+}
+
+[[gnu::noinline]] Exact exact_triple_product(Arrow a, Arrow b, Arrow c) {
+    const auto term = [&](std::size_t axis) { return a.exact(axis) * exact_cross(b, c, axis); };
+    return term(0) + term(1) + term(2);
 }
 
 [[gnu::flatten]] TripleProduct::TripleProduct(Arrow a, Arrow b, Arrow c) : factors_{a, b, c} {
@@ -35,16 +47,15 @@ double quotient(const TripleProduct& dividend, const TripleProduct& divisor) {
     return quotient(exactly(dividend.factors_), exactly(divisor.factors_));
 }
 
-int exact_orientation_along(std::size_t axis, const Point& a, const Point& b, const Point& c) {
+[[gnu::noinline]] int exact_orientation_along(std::size_t axis, const Point& a, const Point& b,
+                                              const Point& c) {
     const std::size_t i = (axis + 1) % 3;
     const std::size_t j = (axis + 2) % 3;
     // Axis-aligned edges and shared corners cause most zeros, and need no arithmetic.
     const bool left_is_zero = b[i] == a[i] || c[j] == a[j];
     const bool right_is_zero = b[j] == a[j] || c[i] == a[i];
     if ((left_is_zero && right_is_zero) || (b[i] == c[i] && b[j] == c[j])) return 0;
-
-    const auto from_a = [&](const Point& p, std::size_t k) { return Exact(p[k]) - Exact(a[k]); };
-    return (from_a(b, i) * from_a(c, j) - from_a(b, j) * from_a(c, i)).sign();
+    return exact_cross({a, b}, {a, c}, axis).sign();
 }
 
 int orientation(const Point& a, const Point& b, const Point& c, const Point& p) {

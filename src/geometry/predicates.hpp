@@ -18,9 +18,7 @@ struct Arrow {
     const Point& head;
 
     [[nodiscard]] Point rounded() const { return head - tail; }
-    [[nodiscard]] Vec3<Exact> exact() const {
-        return vec_cast<Exact>(head) - vec_cast<Exact>(tail);
-    }
+    [[nodiscard]] Exact exact(std::size_t axis) const;
 };
 
 struct Estimate {
@@ -50,6 +48,8 @@ inline bool is_plainly_flat(const Point& a, const Point& b, const Point& c) {
     return true;
 }
 
+/// One component of a x b.
+Exact exact_cross(Arrow a, Arrow b, std::size_t axis);
 Exact exact_triple_product(Arrow a, Arrow b, Arrow c);
 
 /// a . (b x c), to twice the precision, and exactly when even that falls short.

@@ -38,8 +38,7 @@ double t_at(const Ray& ray, std::size_t axis, double level) {
         const double t = (level - ray.origin[axis]) / (ray.head[axis] - ray.tail[axis]);
         if (std::isnormal(t)) return t;
     }
-    return quotient(Exact(level) - Exact(ray.origin[axis]),
-                    Exact(ray.head[axis]) - Exact(ray.tail[axis]));
+    return quotient(Exact(level) - Exact(ray.origin[axis]), ray.direction().exact(axis));
 }
 
 /// One coordinate of a hit is often known: at a corner, or on an edge or a face across an axis.
@@ -127,10 +126,11 @@ int facing_when_nudged(const Ray& ray, const Triangle& triangle, const RayHit& h
     const std::size_t axis = largest_axis(abs(ray.direction().rounded()));
     for (std::size_t i = 0; i < 3; ++i) {
         if ((hit.edges >> i & 1) == 0) continue;
-        const Vec3<Exact> change = cross(ray.direction().exact(), edge_of(triangle, i).exact());
-        const int first_order = change[(axis + 1) % 3].sign();
-        if ((first_order != 0 ? first_order : change[(axis + 2) % 3].sign()) == hit.facing)
-            return 0;
+        const auto change = [&](std::size_t step) {
+            return exact_cross(ray.direction(), edge_of(triangle, i), (axis + step) % 3).sign();
+        };
+        const int first_order = change(1);
+        if ((first_order != 0 ? first_order : change(2)) == hit.facing) return 0;
     }
     return hit.facing;
 }

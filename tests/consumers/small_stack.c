@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #define GTS_BBOX_STANDALONE
 #include <gts-bbox.h>
+#include <gts-bbox/scene.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,12 @@ static double out[9 * SIDES];
 static const GtsBBArray on_corners = {corners, 3 * (size_t)SIDES, 0, GTS_BB_DOUBLE};
 static const GtsBBArray inside = {inner, 3 * (size_t)SIDES, 0, GTS_BB_DOUBLE};
 static const GtsBBGrid grid = {sizeof grid, {-1, -1, -1}, {0.5, 0.5, 0.5}, {9, 9, 9}, {0, 0, 0}};
+static const double matrices[2][12] = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0},
+                                       {1, 0, 0, 90, 0, 1, 0, 0, 0, 0, 1, 0}};
+static const GtsBBPoses here = {sizeof here, 3, {matrices[0], 1, 0, GTS_BB_DOUBLE}};
+static const GtsBBPoses away = {sizeof away, 3, {matrices[1], 1, 0, GTS_BB_DOUBLE}};
 static GtsBBIndex* cone;
+static GtsBBScene* scene;
 
 static GtsBBStatus use_the_classic_api(void) {
     GtsSurface* surface = NULL;
@@ -37,6 +43,8 @@ static GtsBBStatus ask(int query) {
     options.threads = 1;
     const GtsBBRays rays = gts_bb_segments(inside, on_corners);
     static GtsBBList* list;
+    static GtsBBCurves* curves;
+    const GtsBBArray offsets = {corners[7][0], 1, 0, GTS_BB_DOUBLE};
     GtsBBHausdorff farthest;
     switch (query) {
         case 0:
@@ -56,6 +64,18 @@ static GtsBBStatus ask(int query) {
                                           NULL);
         case 7:
             return gts_bb_index_signed_distance_grid(cone, &grid, 99, GTS_BB_DOUBLE, &options, out);
+        case 8:
+            return gts_bb_index_section(cone, matrices[0], &offsets, &options, &curves);
+        case 9:
+            return gts_bb_index_intersection(cone, cone, NULL, &options, &curves);
+        case 10:
+            return gts_bb_index_penetration(cone, cone, &here, 0.5, &options, out, NULL, NULL);
+        case 11:
+            return gts_bb_index_sweep(cone, cone, &away, &here, 0, 1e-3, &options, out, NULL, NULL,
+                                      NULL, NULL);
+        case 12:
+            if (gts_bb_scene_new(&scene) || gts_bb_scene_add(scene, cone, &here, NULL)) abort();
+            return gts_bb_scene_raycast(scene, &rays, &options, NULL, NULL, out, NULL);
         default:
             return use_the_classic_api();
     }
@@ -78,7 +98,7 @@ int main(void) {
     for (int i = 0; i < 3 * SIDES; i++) inner[i][0] = inner[i][1] = inner[i][2] = 10 + 0.01 * i;
 
     static unsigned char stack[STACK_BYTES];
-    for (int query = 0; query < 9; query++) {
+    for (int query = 0; query < 14; query++) {
         memset(stack, PAINT, sizeof stack);
         pthread_attr_t attributes;
         pthread_t thread;

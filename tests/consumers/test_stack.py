@@ -10,5 +10,5 @@ from outside import compile_c, run
 def test_calls_fit_the_stated_stack(isa):
     program = compile_c(Path(__file__).with_name("small_stack.c"), "gts-bbox", flags=["-pthread"])
     *index, classic = map(int, run(program, env={"GTS_BBOX_ISA": isa}).stdout.split())
-    assert len(index) == 8
+    assert len(index) == 13
     assert max(index) <= 100 and classic <= 48

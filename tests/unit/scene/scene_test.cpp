@@ -103,6 +103,33 @@ TEST(Scene, ClashesAreThoseOfEveryPair) {
     });
 }
 
+TEST(Scene, RaysPassAnyNumberOfPartsOfAnyNumberOfModels) {
+    for_each_seed(4, [](Random& random) {
+        const Point site = random.one_of({0.0, 1e10}) * Point{1, 1, 1};
+        gts_bb::Scene scene;
+        Mesh merged;
+        for (int model = 0; model < 40; ++model) {
+            const Mesh sliver{{{-1, -1, -1}, {1, 1, 1}, Point{1, 1, 1} + random.in_cube(0.1)},
+                              {{0, 1, 2}}};
+            std::vector<Pose> poses(1 + random.below(20));
+            for (Pose& pose : poses) {
+                pose = {any_rotation(random.bits()).rows, site + random.in_cube(1)};
+                merged.append(posed(sliver, pose));
+            }
+            scene.add(Index(sliver), PoseArray(poses));
+        }
+        Points origins(2000);
+        Points directions(2000);
+        for (Point& p : origins) p = site + random.in_cube(1);
+        for (Point& d : directions) d = random.in_cube(1);
+        const GtsBBRays rays = gts_bb::rays(origins, directions);
+        const auto hits = scene.raycast(rays);
+        const Answers expected = Index(merged).first_hit(rays);
+        EXPECT_TRUE(std::ranges::equal(hits.t, expected.values));
+        EXPECT_TRUE(std::ranges::equal(hits.part, expected.ids));
+    });
+}
+
 TEST(Scene, PointsAndRaysAgreeWithTheMovedParts) {
     for_each_scene([](Random& random, const Mirror& mirror) {
         Points points(200);
