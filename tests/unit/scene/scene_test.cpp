@@ -103,7 +103,7 @@ TEST(Scene, ClashesAreThoseOfEveryPair) {
     });
 }
 
-TEST(Scene, RaysPassAnyNumberOfPartsOfAnyNumberOfModels) {
+TEST(Scene, RaysThroughACrowdAgreeWithTheMergedMesh) {
     for_each_seed(4, [](Random& random) {
         const Point site = random.one_of({0.0, 1e10}) * Point{1, 1, 1};
         gts_bb::Scene scene;
@@ -114,7 +114,7 @@ TEST(Scene, RaysPassAnyNumberOfPartsOfAnyNumberOfModels) {
             std::vector<Pose> poses(1 + random.below(20));
             for (Pose& pose : poses) {
                 pose = {any_rotation(random.bits()).rows, site + random.in_cube(1)};
-                merged.append(posed(sliver, pose));
+                merged.add(pose.move(sliver.triangle(0)));
             }
             scene.add(Index(sliver), PoseArray(poses));
         }
