@@ -9,6 +9,9 @@ declare -A architectures=(
     [i386]='i686-linux-gnu i386 x86 little'
 )
 
+# The releases of Debian whose libgts we match. docs/guarantees.md says how the others differ.
+declare -A matched_releases=([arm64]='bookworm trixie' [ppc64el]=bookworm)
+
 # Unpacks libgts and GLib of a Debian release, without installing them, and prints where.
 foreign_root() {
     local release=$1 architecture=$2 link
@@ -56,9 +59,7 @@ END
     echo "On $architecture"
     native_tests "$folder" core assemblies faults standalone surface
     diff <(build/tests/digest) <("qemu-$qemu" "$folder/tests/digest")
-    # Its libgts computes on the x87, with more digits than a double has.
-    [[ $architecture != i386 ]] || return 0
-    for release in bookworm trixie; do
+    for release in ${matched_releases[$architecture]-}; do
         echo "On $architecture, against the libgts of Debian $release"
         QEMU_LD_PREFIX=$(foreign_root "$release" "$architecture")
         native_tests "$folder" parity parity-frozen parity-self-freezing
