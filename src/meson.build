@@ -34,6 +34,11 @@ library_args += cpp.get_supported_arguments(
   # The note is about passing vectors between files that GCC 7 and an earlier one compiled.
   '-Wno-psabi',
 )
+if system == 'windows' and cpp.get_id() == 'gcc'
+  # It counts on the registers that its own copy of an inline function spares, though the linker may
+  # keep another file's copy.
+  library_args += '-fno-ipa-ra'
+endif
 # Assertions are for the sanitizer builds.
 if get_option('b_sanitize') == 'none'
   library_args += '-DNDEBUG'

@@ -101,7 +101,7 @@ public:
 
     [[nodiscard]] Closest<> closest(Rows<3> points, double max_distance = unlimited,
                                     const Options& options = {}) const {
-        return closest_by<Many>(gts_bb_index_closest, points, max_distance, options);
+        return closest_by<Many>(gts_bb_index_closest, std::move(points), max_distance, options);
     }
     [[nodiscard]] Closest<One> closest(const Point& point, double max_distance = unlimited,
                                        const Options& options = {}) const {
@@ -111,7 +111,8 @@ public:
     }
     [[nodiscard]] Closest<> signed_distance(Rows<3> points, double max_distance = unlimited,
                                             const Options& options = {}) const {
-        return closest_by<Many>(gts_bb_index_signed_distance, points, max_distance, options);
+        return closest_by<Many>(gts_bb_index_signed_distance, std::move(points), max_distance,
+                                options);
     }
     [[nodiscard]] Closest<One> signed_distance(const Point& point, double max_distance = unlimited,
                                                const Options& options = {}) const {
@@ -328,7 +329,7 @@ private:
     }
 
     template <template <class> class Each>
-    Closest<Each> closest_by(decltype(gts_bb_index_closest)* query, const Rows<3>& points,
+    Closest<Each> closest_by(decltype(gts_bb_index_closest)* query, Rows<3> points,
                              double max_distance, const Options& options) const {
         Closest<Each> out;
         detail::fill(points.count, query, std::tuple(get(), &points, max_distance, &options),

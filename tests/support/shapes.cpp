@@ -96,8 +96,9 @@ Mesh without(Mesh mesh, const std::function<bool(const Triangle&)>& is_dropped) 
 
 Mesh shuffled(Mesh mesh, Random& random) {
     for (std::size_t i = 0; i < mesh.faces.size(); ++i) {
-        std::ranges::rotate(mesh.faces[i], mesh.faces[i].begin() + random.below(3));
-        std::swap(mesh.faces[i], mesh.faces[random.below(i + 1)]);
+        Face& face = mesh.faces[i];
+        std::rotate(face.begin(), face.begin() + random.below(3), face.end());
+        std::swap(face, mesh.faces[random.below(i + 1)]);
     }
     return mesh;
 }
@@ -136,7 +137,7 @@ Mesh with_t_junctions(const Mesh& mesh, Random& random) {
     Mesh cut;
     for (std::size_t i = 0; i < mesh.faces.size(); ++i) {
         Triangle t = mesh.triangle(i);
-        std::ranges::rotate(t, t.begin() + random.below(3));
+        std::rotate(t.begin(), t.begin() + random.below(3), t.end());
         while (random.one_in(3)) {
             const Point middle = 0.5 * (t[0] + t[1]);
             cut.add({t[0], middle, t[2]});

@@ -230,7 +230,7 @@ bool Skin::still_fits(const Bvh& bvh) const {
         if (bvh.is_padding(slot)) continue;
         if (copies[slot].count == 0) return false;  // its corners may have parted
         for (std::size_t i = 0; i < 3; ++i) {
-            if (faces[slot][i] == 3 * slot + i) {
+            if (faces[slot][i] == 3 * std::size_t{slot} + i) {
                 vertices.push_back(bvh.corner(slot, i));
             } else if (bvh.corner(slot, i) != position_of(bvh, faces[slot][i])) {
                 return false;

@@ -83,7 +83,7 @@ TEST(Poses, OfAnyKindGiveTheBitsOfTheMovedVertices) {
     const Index moving(mesh);
     for_each_seed(200, [&](Random& random) {
         Pose pose{any_rotation(random.bits()).rows, random.in_cube(2)};
-        const Point scale = random.one_of<Point>(
+        const auto scale = random.one_of<Point>(
             {{1, 1, 1}, {0.5, 0.2, 1}, {-1, 1, 1}, {-0.05, 0.05, 0.05}, {1e3, 1e-3, 1}});
         for (Point& row : pose.rows) {
             for (std::size_t k = 0; k < 3; ++k) row[k] = std::round(row[k] * 1e4) / 1e4 * scale[k];

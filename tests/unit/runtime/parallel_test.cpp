@@ -1,7 +1,7 @@
 #include "runtime/parallel.hpp"
 
 #include <atomic>
-#include <barrier>
+#include <mutex>
 #include <set>
 #include <thread>
 
@@ -27,9 +27,10 @@ TEST(Parallel, ATeamKeepsItsHelpersAndSeatsNoMoreThanAreAsked) {
     const Team team;
     for (const unsigned threads : {3, 2, 3}) {
         std::set<int> present;
-        std::barrier all_started(threads);
+        std::atomic<unsigned> started = 0;  // MinGW's std::barrier can miss a wake-up
         parallel_tasks(4 * std::size_t{threads}, threads, [&](std::size_t i) {
-            if (i < threads) all_started.arrive_and_wait();
+            if (i < threads) ++started;
+            while (started < threads) std::this_thread::yield();
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
             parallel_tasks(2, 2, [](std::size_t) {});
             const std::scoped_lock lock(mutex);
