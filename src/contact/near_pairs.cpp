@@ -78,24 +78,24 @@ void visit_baked(const Posed& first, const Posed& second, NearPairs near,
                        [&](Slot a, Slot b) { return visit(slots[baked.ids[a]], b); });
 }
 
-/// The first is the one whose frame distorts distances less.
-void visit_in_order(const Posed& first, const Posed& second, NearPairs near,
+/// The host is the one whose frame distorts distances less.
+void visit_in_order(const Posed& host, const Posed& guest, NearPairs near,
                     Kernels::PairVisitor visit) {
-    if (first.pose == nullptr)
-        return visit_in_own_frame(first.bvh, second.bvh, second.pose, near, visit);
-    const Inverse& inverse = first.inverse();
-    const double size = second.pose->largest_entry();
+    if (host.pose == nullptr)
+        return visit_in_own_frame(host.bvh, guest.bvh, guest.pose, near, visit);
+    const Inverse& inverse = host.inverse();
+    const double size = guest.pose->largest_entry();
     if (inverse.condition == no_limit || size < 1e-40 || size > 1e40 ||
-        inverse.stretch * second.magnitude() > max_coordinate ||
-        (inverse.condition > 1 + 0x1p-4 && near.limit > size_of(second.bounds()) / 64)) {
-        return visit_baked(first, second, near, visit);
+        inverse.stretch * guest.magnitude() > max_coordinate ||
+        (inverse.condition > 1 + 0x1p-4 && near.limit > size_of(guest.bounds()) / 64)) {
+        return visit_baked(host, guest, near, visit);
     }
-    const Pose between = inverse.pose.after(*second.pose);
-    const double slack = first.slack_for(second.magnitude());
+    const Pose between = inverse.pose.after(*guest.pose);
+    const double slack = host.slack_for(guest.magnitude());
     const auto to_own = [&](double limit) {
         return limit < 0 ? limit : limit * inverse.stretch + slack;
     };
-    visit_in_own_frame(first.bvh, second.bvh, &between, {to_own(near.limit), near.has_tolerance},
+    visit_in_own_frame(host.bvh, guest.bvh, &between, {to_own(near.limit), near.has_tolerance},
                        [&](Slot a, Slot b) { return to_own(visit(a, b)); });
 }
 

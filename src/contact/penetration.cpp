@@ -237,8 +237,7 @@ private:
 
     /// Between the middle, where `near` is the nearest triangle, and the worst corner, where `far`
     /// is.
-    [[nodiscard]] Plane plane_between(const Region& region, const Triangle& near,
-                                      const Triangle& far) const {
+    static Plane plane_between(const Region& region, const Triangle& near, const Triangle& far) {
         const auto foot = [](const Triangle& t, const Point& p) {
             return foot_on(Shape::triangle, t, p).point;
         };
@@ -264,15 +263,17 @@ private:
 
     /// Nothing if the cell needs no cut after all.
     std::optional<Plane> plane_in_both(Region& region) {
-        const auto [far, is_refused] = probe(just_within(region, region.worst));
+        const Probe corner = probe(just_within(region, region.worst));
+        const auto& far = corner.nearest;
         const auto& near = region.nearest;
         if (settle(region.upper)) return {};
-        if (is_refused && is_open_ && norm(region.worst - region.middle) < coarse_) return {};
+        if (corner.is_refused && is_open_ && norm(region.worst - region.middle) < coarse_)
+            return {};
         for (const auto& [a, b] :
              {std::tie(far[0], near[1]), std::tie(near[0], far[1]), std::tie(far[0], far[1])}) {
             if (settle(region.upper = min(region.upper, bound(region.cell, a, b).first))) return {};
         }
-        if (is_refused || (region.depth > max_guided_depth && region.depth % 2 == 0))
+        if (corner.is_refused || (region.depth > max_guided_depth && region.depth % 2 == 0))
             return halving(region);
         const auto excess = [&](std::size_t i) {
             return distance(near[i], region.worst) - distance(far[i], region.worst);

@@ -18,6 +18,11 @@ std::int64_t id_of(const Part* part) {
     return part == nullptr ? -1 : part->id;
 }
 
+Contact no_contact_within(double limit) {
+    if (std::isnan(limit)) return {not_a_number};
+    return {no_limit};
+}
+
 std::vector<PartId> chosen_parts(const Scene& scene, const GtsBBArray* parts) {
     if (parts != nullptr) return read_parts(*parts, 1, scene, "parts");
     std::vector<PartId> all;
@@ -159,7 +164,7 @@ GtsBBStatus gts_bb_scene_clearance(const GtsBBScene* scene, const GtsBBIndex* ot
         rows.for_each(call, [&](std::size_t row, const Pose* pose) {
             const double limit = call.distance_limit(row, max_distance);
             const Posed second(moved.bvh(), pose);
-            OnPart<Contact> best{{std::isnan(limit) ? limit : no_limit}};
+            OnPart<Contact> best{no_contact_within(limit)};
             const auto measure = [&](const Part& part) {
                 // With a tolerance, a part's answer must not depend on which parts came before it.
                 const double within = tolerance > 0 ? limit : min(limit, best.answer.value);
@@ -196,7 +201,7 @@ GtsBBStatus gts_bb_scene_sweep(const GtsBBScene* scene, const GtsBBIndex* other,
                               [&](const Posed& fixed) { rows.check_tolerance(fixed, motion); });
             out.write(row, found.part != nullptr
                                ? contact_of(found.answer, found.part->model->bvh(), moving)
-                               : Contact{std::isnan(search.margin) ? not_a_number : no_limit});
+                               : no_contact_within(search.margin));
             write_row(parts, row, id_of(found.part));
         });
     });

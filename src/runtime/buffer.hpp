@@ -50,6 +50,7 @@ public:
 
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] std::size_t size() const { return size_; }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
     [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
     [[nodiscard]] T* begin() { return data_; }
     [[nodiscard]] T* end() { return data_ + size_; }

@@ -54,15 +54,12 @@ private:
     /// One for each patch.
     void cast_roles(const Bodies& bodies, const std::vector<std::uint32_t>& layer_of) {
         data_.roles = Buffer<Role>(patches_.size());
-        for (std::size_t i = 0; i < bodies.all.size(); ++i) {
-            const Body& body = bodies.all[i];
+        for (const Body& body : bodies.all) {
             const int facing = body.layer.level % 2 == 0 ? 1 : -1;
+            const int as_given = body.given < 0 ? -1 : 1;
             for (const auto [patch, weight] : body.chain) {
                 data_.roles[patch].facing += facing * weight;
-                data_.roles[patch].normal += (!body.layer.is_open() ? facing
-                                              : body.given < 0      ? -1
-                                                                    : 1) *
-                                             weight;
+                data_.roles[patch].normal += (body.layer.is_open() ? as_given : facing) * weight;
             }
         }
         for (const Chain& fin : bodies.fins) {

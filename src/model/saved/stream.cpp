@@ -19,9 +19,9 @@ void Checksum::add(std::span<const std::byte> bytes) {
     std::array<std::uint64_t, lanes> sums_of_sums{};
     for (std::size_t first = 0; first < bytes.size(); first += block_size) {
         // The CPU's own prefetching stops at the end of each page.
-        __builtin_prefetch(
-            reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&bytes[first]) +
-                                          4096));  // NOLINT(performance-no-int-to-ptr)
+        const std::uintptr_t next_page = reinterpret_cast<std::uintptr_t>(&bytes[first]) + 4096;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie beyond the bytes
+        __builtin_prefetch(reinterpret_cast<const void*>(next_page));
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < lanes; ++i)
             sums_of_sums[i] += sums[i] +=

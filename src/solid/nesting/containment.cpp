@@ -78,14 +78,14 @@ bool enters(const Triangle& intruder, const Interior& body, const Triangle& face
     return false;
 }
 
-/// Calls `visit(intruder, face)` wherever `other` enters `body`, until that returns true.
-bool any_entry(const Interior& other, const Interior& body,
+/// Calls `visit(intruder, face)` wherever `guest` enters `host`, until that returns true.
+bool any_entry(const Interior& guest, const Interior& host,
                FunctionRef<bool(const Triangle&, const Triangle&)> visit) {
     bool is_found = false;
-    other.visit_near(body.layer().box, [&](const Triangle& intruder) {
+    guest.visit_near(host.layer().box, [&](const Triangle& intruder) {
         if (is_found) return;
-        body.visit_near(bounds_of(intruder), [&](const Triangle& face) {
-            is_found = is_found || (enters(intruder, body, face) && visit(intruder, face));
+        host.visit_near(bounds_of(intruder), [&](const Triangle& face) {
+            is_found = is_found || (enters(intruder, host, face) && visit(intruder, face));
         });
     });
     return is_found;

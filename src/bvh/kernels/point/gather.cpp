@@ -19,6 +19,7 @@ std::size_t gather_leaves(const Bvh& bvh, const Gathering& gathering, Child* lea
     Child* nodes_end = nodes + 1;
     Child* leaves_end = leaves;
     for (const Child* next = nodes; next != nodes_end; ++next) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it does not see vector stores
         const Node& node = bvh.nodes[*next];
         unsigned lanes = (distance2_to_children<Shape::point>(node, p) <= reach).bits();
         if (node.kind != NodeKind::plain || nodes_end > nodes + most_children ||
