@@ -208,7 +208,7 @@ struct HeldArgument {
     explicit HeldArgument(PyObject* capsule)
         : held(Held<std::remove_const_t<Object>>::in(capsule)) {}
     operator Object*() const { return held.object.get(); }
-    Gate::Pass enter() const { return {held.gate, !std::is_const_v<Object>}; }
+    [[nodiscard]] Gate::Pass enter() const { return {held.gate, !std::is_const_v<Object>}; }
 
     Held<std::remove_const_t<Object>>& held;
 };
