@@ -35,6 +35,37 @@ struct OwningList : GtsBBList {
     Buffer<std::int8_t> facing_storage;
 };
 
+/// Rows that wait for their place in a list. Only the wanted columns are kept.
+struct WaitingRows {
+    std::vector<Id> ids;
+    std::vector<double> values;
+    std::vector<std::int8_t> facings;
+
+    void append(std::span<const ListEntry> row, ListColumns columns) {
+        for (const ListEntry& entry : row) {
+            spend_in_turn(ids.size());
+            ids.push_back(entry.id);
+            if (columns != ListColumns::ids) values.push_back(entry.value);
+            if (columns == ListColumns::ids_values_and_facings)
+                facings.push_back(static_cast<std::int8_t>(entry.facing));
+        }
+    }
+
+    void copy(std::size_t first, std::size_t count, OwningList& list, std::size_t place) const {
+        constexpr std::size_t at_once = 1 << 16;
+        for (std::size_t done = 0; done < count; done += at_once) {
+            const std::size_t size = std::min(at_once, count - done);
+            const auto copy_column = [&](const auto& from, auto& to) {
+                if (!from.empty()) std::copy_n(&from[first + done], size, &to[place + done]);
+            };
+            copy_column(ids, list.id_storage);
+            copy_column(values, list.value_storage);
+            copy_column(facings, list.facing_storage);
+            spend(size / 8);
+        }
+    }
+};
+
 }  // namespace
 
 GtsBBList* make_list_by_position(std::size_t count, ListColumns columns, const Execution& execution,
@@ -59,34 +90,39 @@ GtsBBList* make_list(std::size_t count, ListColumns columns, const Execution& ex
                      FunctionRef<std::size_t(std::size_t)> row_in, FindRow find_in_turn) {
     auto list = std::make_unique<OwningList>(count);
     std::int64_t* const starts = list->starts;
-    std::vector<std::vector<ListEntry>> runs((count + rows_per_run - 1) / rows_per_run);
+    std::vector<WaitingRows> runs((count + rows_per_run - 1) / rows_per_run);
     parallel_for(count, rows_per_run, execution, [&](std::size_t begin, std::size_t end) {
-        std::vector<ListEntry> run;
+        WaitingRows run;
+        std::vector<ListEntry> found;
         for (std::size_t turn = begin; turn < end; ++turn) {
-            const auto before = std::ssize(run);
-            find_in_turn(turn, run);
-            starts[row_in(turn) + 1] = std::ssize(run) - before;
+            found.clear();
+            find_in_turn(turn, found);
+            run.append(found, columns);
+            starts[row_in(turn) + 1] = std::ssize(found);
         }
         runs[begin / rows_per_run] = std::move(run);
     });
     std::partial_sum(starts, starts + count + 1, starts);
 
     list->allocate(starts[count], columns);
-    parallel_for(
-        count, rows_per_run, execution.unreported(), [&](std::size_t begin, std::size_t end) {
-            const std::vector<ListEntry> run = std::move(runs[begin / rows_per_run]);
-            auto entry = run.begin();
-            for (std::size_t turn = begin; turn < end; ++turn) {
-                const std::size_t row = row_in(turn);
-                for (std::int64_t place = starts[row]; place < starts[row + 1]; ++place, ++entry) {
-                    spend_in_turn(place);
-                    list->id_storage[place] = entry->id;
-                    write_row(list->value_storage.begin(), place, entry->value);
-                    write_row(list->facing_storage.begin(), place,
-                              static_cast<std::int8_t>(entry->facing));
-                }
-            }
-        });
+    parallel_for(count, rows_per_run, execution.unreported(),
+                 [&](std::size_t begin, std::size_t end) {
+                     const WaitingRows run = std::move(runs[begin / rows_per_run]);
+                     // The rows lie all over the list, so their places are fetched together, ahead
+                     // of the copies.
+                     std::array<std::array<std::int64_t, 2>, rows_per_run> places;
+                     for (std::size_t turn = begin; turn < end; ++turn) {
+                         const std::size_t row = row_in(turn);
+                         places[turn - begin] = {starts[row], starts[row + 1]};
+                         __builtin_prefetch(list->id_storage.begin() + starts[row], 1);
+                         __builtin_prefetch(list->id_storage.begin() + starts[row + 1], 1);
+                     }
+                     std::size_t copied = 0;
+                     for (const auto [first, last] : std::span(places).first(end - begin)) {
+                         run.copy(copied, last - first, *list, first);
+                         copied += last - first;
+                     }
+                 });
     return list.release();
 }
 

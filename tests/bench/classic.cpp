@@ -181,7 +181,7 @@ void enter_classic(const Scene& scene) {
             library.point_is_inside_surface = stock().point_is_inside_surface;
             library.surface_is_self_intersecting = stock().surface_is_self_intersecting;
         }
-        const Contender released = contender("released", library, false);
+        const Contender released = contender("released_live", library, false);
         released.enter_unfrozen_work();
         released.enter_queries();
         contender("released_frozen", library, true).enter_queries();

@@ -81,7 +81,7 @@ TABLES = {
         ),
     ],
     "Against the earlier release": [
-        *_rows(LIVE, "live", "released"),
+        *_rows(LIVE, "live", "released_live"),
         *_rows(FROZEN, "frozen", "released_frozen"),
         *_rows(["index_build"], "index_refit", "released_refit"),
         *_rows(

@@ -170,8 +170,9 @@ def contacts(
 
 
 def _pairs(offsets: Integers, partners: Integers) -> Integers:
-    pairs = np.empty((len(partners), 2), np.int64)
-    if len(partners) > 0:
-        pairs[:, 0] = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-        pairs[:, 1] = partners
+    if len(partners) == 0:
+        return np.empty((0, 2), np.int64)
+    rows = np.arange(len(offsets) - 1, dtype=np.int64)
+    pairs = np.repeat(np.column_stack([rows, rows]), np.diff(offsets), axis=0)
+    pairs[:, 1] = partners
     return pairs

@@ -89,9 +89,11 @@ bool Seams::stitch(const Bvh& bvh, IsOpen is_open, Fit fit) {
         std::size_t end;
     };
     std::vector<Cut> cuts;
+    // An end that is exactly on an edge is off it only by the rounding of the distance.
+    const double farthest = fit == Fit::exact ? 0x1p-40 * magnitude(edges.bounds) : no_limit;
     for (std::size_t end = 0; end < open.ends.size(); ++end) {
         const Point& p = open.ends[end].point;
-        const double reach = open.ends[end].widest_crack;
+        const double reach = min(open.ends[end].widest_crack, farthest);
         kernels().visit_near(edges, {p, reach}, [&](Match match) {
             const Segment edge{edges.corner(match.slot, 0), edges.corner(match.slot, 1)};
             const std::size_t axis = largest_axis(abs(edge[1] - edge[0]));
