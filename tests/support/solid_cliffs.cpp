@@ -90,6 +90,11 @@ void add_solid_cliffs(std::vector<Cliff>& all, const Mesh& scan, std::size_t row
                        const Mesh shell = box(n - 3000, 3000 - n);
                        return is_awkward && std::fmod(n, 2) == 1 ? reversed(shell) : shell;
                    });
+    add_first_test(all, "first inside test: 4,000 loose sheets, less than a crack apart", 4000,
+                   [](double n, bool is_awkward) {
+                       const double size = 1 + n * (is_awkward ? 1e-8 : 1e-3);
+                       return Mesh{{{size, 0, 0}, {0, size, 0}, {0, 0, size}}, {{0, 1, 2}}};
+                   });
     all.push_back({"grid: a narrow band signed by normals", 5, [=](bool is_awkward) -> Queries {
                        const Shared index = shared(Index(scan));
                        index->options.sign = is_awkward ? GTS_BB_SIGN_NORMAL : GTS_BB_SIGN_SOLID;
