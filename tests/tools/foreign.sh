@@ -54,6 +54,8 @@ cpu = '$family'
 endian = '$endian'
 END
     local -x QEMU_LD_PREFIX=$root
+    # qemu's default CPU signs return addresses, which doubles the time of Debian 13's code.
+    [[ $architecture != arm64 ]] || local -x QEMU_CPU=cortex-a72
     [[ -e $folder/build.ninja ]] ||
         configure "$folder" --cross-file "$root/meson.ini" -Dtests=true -Dwerror=true
     echo "On $architecture"
