@@ -9,17 +9,17 @@ declare -A architectures=(
     [i386]='i686-linux-gnu i386 x86 little'
 )
 
-# The releases of Debian whose libgts we match. docs/guarantees.md says how the others differ.
-declare -A matched_releases=([arm64]='bookworm trixie' [ppc64el]=bookworm)
+# Where we match Debian 12's libgts. docs/guarantees.md says how the other builds differ.
+matched_architectures=(arm64 ppc64el)
 
-# Unpacks libgts and GLib of a Debian release, without installing them, and prints where.
+# Unpacks libgts and GLib of Debian 12, without installing them, and prints where.
 foreign_root() {
-    local release=$1 architecture=$2 link
-    local root=$PWD/build-roots/$release-$architecture
+    local architecture=$1 link
+    local root=$PWD/build-roots/bookworm-$architecture
     if [[ ! -e $root ]]; then
         rm -rf "$root.partial" && mkdir -p build-roots
         quietly mmdebstrap --variant=extract --architectures="$architecture" \
-            --include=libgts-dev,libgts-bin,libglib2.0-dev,libstdc++6 "$release" "$root.partial" || return
+            --include=libgts-dev,libgts-bin,libglib2.0-dev,libstdc++6 bookworm "$root.partial" || return
         [[ -e $root.partial/lib ]] || ln -s usr/lib "$root.partial/lib"
         [[ -e $root.partial/lib64 ]] || ln -s usr/lib64 "$root.partial/lib64"
         # An absolute link would lead out of the root.
@@ -32,11 +32,11 @@ foreign_root() {
 }
 
 test_on() {
-    local architecture=$1 triplet qemu family endian root release
+    local architecture=$1 triplet qemu family endian root
     read -r triplet qemu family endian <<<"${architectures[$architecture]}"
     local folder=build-$architecture multiarch=${triplet/i686/i386}
     need "g++-$triplet"
-    root=$(foreign_root bookworm "$architecture")
+    root=$(foreign_root "$architecture")
     cat >"$root/meson.ini" <<END
 [binaries]
 cpp = ['ccache', '$triplet-g++', '--sysroot=$root']
@@ -54,16 +54,13 @@ cpu = '$family'
 endian = '$endian'
 END
     local -x QEMU_LD_PREFIX=$root
-    # qemu's default CPU signs return addresses, which doubles the time of Debian 13's code.
-    [[ $architecture != arm64 ]] || local -x QEMU_CPU=cortex-a72
     [[ -e $folder/build.ninja ]] ||
         configure "$folder" --cross-file "$root/meson.ini" -Dtests=true -Dwerror=true
     echo "On $architecture"
     native_tests "$folder" core assemblies faults standalone surface
     diff <(build/tests/digest) <("qemu-$qemu" "$folder/tests/digest")
-    for release in ${matched_releases[$architecture]-}; do
-        echo "On $architecture, against the libgts of Debian $release"
-        QEMU_LD_PREFIX=$(foreign_root "$release" "$architecture")
+    if [[ " ${matched_architectures[*]} " == *" $architecture "* ]]; then
+        echo "On $architecture, against its libgts"
         native_tests "$folder" parity parity-frozen parity-self-freezing
-    done
+    fi
 }
