@@ -80,11 +80,12 @@ port_musl() {
     digest_is_that_of_linux $folder/tests/digest
 }
 
+# At a higher level, Meson gives the linker a flag that Zig warns of.
 port_macos() {
     zig_cross_file build-macos-arm64 darwin aarch64 /nonexistent macos
-    with_zig cross_build build-macos-arm64 -Dclassic=disabled
+    with_zig cross_build build-macos-arm64 -Doptimization=2 -Dclassic=disabled
     local glib=$PWD/build-conda/osx-64
     CONDA_OVERRIDE_OSX=13 conda_tools "$glib" --platform osx-64 --no-deps glib libglib pcre2 libintl libintl-devel
     zig_cross_file build-macos-x86_64 darwin x86_64 "$glib" macos
-    with_zig cross_build build-macos-x86_64
+    with_zig cross_build build-macos-x86_64 -Doptimization=2
 }
