@@ -219,13 +219,14 @@ system_link_args = {
   'darwin': [],
   'linux': [
     exports,
-    '-Wl,-Bsymbolic-functions',
     # Boxes point into our code through their class, so the library must never be unloaded.
     '-Wl,-z,nodelete',
   ],
   'windows': [exports],
 }[system]
 if system == 'linux' and glib.found()
+  # libgts has the same names, and must not get the calls that we make to our own.
+  system_link_args += '-Wl,-Bsymbolic-functions'
   # Callbacks are known by address, which must be the one that a non-PIE program sees.
   system_link_args += '-Wl,--export-dynamic-symbol=gts_bb_point_*_distance'
 endif

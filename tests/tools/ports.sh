@@ -61,7 +61,8 @@ END
 zig_cross_file() {
     cross_file "${@:1:4}" <<END
 cpp = ['zig', 'c++', '-target', '$3-$5']
-ar = ['zig', 'ar']
+# Zig cannot link the thin archives that Meson asks for with a final T.
+ar = ['bash', '-c', 'exec zig ar "\${0%T}" "\$@"']
 END
 }
 

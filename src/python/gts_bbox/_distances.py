@@ -58,7 +58,7 @@ class DistanceQueries(Core):
         self, boxes: ArrayLike, *, exact: bool = False,
         skip: Optional[ArrayLike] = None, threads: int = 0, progress: Progress = None,
     ) -> Lists:
-        """The primitives whose bounding boxes, or which `exact`ly, overlap or touch each box.
+        """The primitives whose bounds meet each box; with `exact`, those that meet it themselves.
 
         Boxes have shape (..., 6) or (..., 2, 3), and may have infinite sides.
         """
