@@ -80,8 +80,8 @@ gboolean gts_bbox_is_stabbed(GtsBBox* bb, GtsPoint* p);
 /* Whether two boxes overlap or touch. */
 gboolean gts_bboxes_are_overlapping(GtsBBox* bb1, GtsBBox* bb2);
 
-/* Whether the box meets a triangle or a segment. These round as libgts does, so near misses can go
- * either way; gts_bb_index_overlap() is exact. */
+/* Whether the box meets or touches a triangle or a segment. A true contact is never lost. A miss
+ * within rounding of the border counts where it does in libgts; gts_bb_index_overlap() is exact. */
 gboolean gts_bbox_overlaps_triangle(GtsBBox* bb, GtsTriangle* t);
 gboolean gts_bbox_overlaps_segment(GtsBBox* bb, GtsSegment* s);
 
@@ -158,6 +158,13 @@ void gts_bb_surface_free(GtsSurface* surface);
 gdouble gts_bb_point_triangle_distance(GtsPoint* p, gpointer triangle);
 gdouble gts_bb_point_segment_distance(GtsPoint* p, gpointer segment);
 
+/* Callbacks for gts_bb_tree_point_closest(): a new point, which is the object's nearest to `p`. */
+GtsPoint* gts_bb_point_triangle_closest(GtsPoint* p, gpointer triangle);
+GtsPoint* gts_bb_point_segment_closest(GtsPoint* p, gpointer segment);
+
+/* Frees such a point, as gts_object_destroy() does. NULL is ignored. */
+void gts_bb_point_destroy(GtsPoint* p);
+
 /* ---- Overlap ---- */
 
 /* The leaves, from left to right, that overlap `bbox`, or that the ray from `p` toward +x meets. */
@@ -201,9 +208,9 @@ GtsPoint* gts_bb_tree_point_closest(GNode* tree, GtsPoint* p, GtsBBoxClosestFunc
 
 /* ---- Sampled distances ----
  * These fill `range` with the statistics of gts_bb_tree_point_distance() over regular samples. With
- * one of libgts's gts_point_{triangle,segment}_distance{,2}, or of the two above, and enough
- * samples they use all allowed cores. Asking for more samples than `range->n` holds logs a critical
- * and zeroes the range. */
+ * one of libgts's gts_point_{triangle,segment}_distance{,2}, or of our two distances, and enough
+ * samples they use all allowed cores, and read the object of every leaf. Asking for more samples
+ * than `range->n` holds is refused: that logs a critical, and leaves n 0 and every figure NaN. */
 
 /* Samples are at most `delta` apart; delta > 0. */
 void gts_bb_tree_segment_distance(GNode* tree, GtsSegment* s, GtsBBoxDistFunc distance,
@@ -212,8 +219,7 @@ void gts_bb_tree_triangle_distance(GNode* tree, GtsTriangle* t, GtsBBoxDistFunc 
                                    gdouble delta, GtsRange* range);
 
 /* Over the faces weighted by area, or the boundary edges weighted by length. `delta` is a fraction
- * of the diagonal of the tree's box; 0 < delta < 1. If that box is a point, this logs a critical
- * and zeroes the range. */
+ * of the diagonal of the tree's box; 0 < delta < 1. If that box is a point, this is refused. */
 void gts_bb_tree_surface_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc distance,
                                   gdouble delta, GtsRange* range);
 void gts_bb_tree_surface_boundary_distance(GNode* tree, GtsSurface* s, GtsBBoxDistFunc distance,

@@ -30,7 +30,7 @@ parts += static_library(
   dependencies: glib,
   kwargs: common,
 )
-# One object, so that a static program gets all of the module from here and none from libgts.a.
+# One unit, so that a static program gets all of the module from here and none from libgts.a.
 parts += static_library(
   'module',
   'api/array_surface.cpp',
@@ -49,7 +49,5 @@ parts += static_library(
   'api/tree.cpp',
   cpp_args: library_args + classic_args,
   dependencies: glib,
-  include_directories: private_include,
-  override_options: ['cpp_std=c++20', 'unity=on', 'unity_size=100'],
-  pic: true,
+  kwargs: common,
 )

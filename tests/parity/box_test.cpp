@@ -55,8 +55,8 @@ TEST(Parity, ConstructorsWithNaNInfinityAndSignedZeros) {
                 note_and_destroy(out, api.bbox_triangle(klass, face));
                 note_and_destroy(out, api.bbox_segment(klass, &face->e2->segment));
                 out.end_step("objects");
-                out.note(api.bbox_overlaps_triangle(&box, face));
-                out.note(api.bbox_overlaps_segment(&box, &face->e2->segment));
+                out.note_overlap(&box, face);
+                out.note_overlap(&box, &face->e2->segment);
                 out.end_step("overlaps");
             }
             out.note_tree(Tree(api, surface.get()));
@@ -120,18 +120,24 @@ TEST(Parity, BoxesThatGrazeTriangles) {
                 const Point corner = a + t * (mesh.vertices[(i + 1) % 3] - a) +
                                      random.in_cube(i % 2 == 0 ? 0 : 1e-8);
                 GtsBBox box = stack_box(bounds_of(Segment{corner, corner + random.in_cube(1)}));
-                out.note(out.api.bbox_overlaps_triangle(&box, face));
-                out.note(out.api.bbox_overlaps_segment(&box, &face->e1->segment));
+                out.note_overlap(&box, face);
+                out.note_overlap(&box, &face->e1->segment);
                 out.end_step("graze");
             }
         });
     });
 }
 
-// Tenths are not exact in binary, so whether such shapes touch hangs on which products are fused.
+// Tenths are not exact in binary, so whether such shapes touch hangs on which products are fused,
+// most of all for a box that is flat, a line or a point.
 TEST(Parity, BoxesAndTrianglesOnAGridOfTenths) {
-    for_each_seed(200, [](Random& seeded) {
-        const auto on_grid = [](Random& random) { return 0.1 * random.on_lattice(5); };
+    for_each_seed(400, [](Random& seeded) {
+        const double offset = seeded.one_of({0.0, 0.0, 4.5e6});
+        const double unit = seeded.one_of({0.1, 0.1, 100.1, 1e-41});
+        const int reach = seeded.one_of({1, 2, 5});
+        const auto on_grid = [&](Random& random) {
+            return unit * (random.on_lattice(reach) + Point{10 * offset, 10 * offset, 2});
+        };
         Mesh mesh;
         mesh.add({on_grid(seeded), on_grid(seeded), on_grid(seeded)});
         const auto surface = surface_of(mesh);
@@ -139,14 +145,28 @@ TEST(Parity, BoxesAndTrianglesOnAGridOfTenths) {
         expect_parity([&](Transcript& out) {
             Random random = seeded;
             for (std::size_t i = 0; i < 100; ++i) {
-                GtsBBox box = stack_box(bounds_of(Segment{on_grid(random), on_grid(random)}));
-                out.note(out.api.bbox_overlaps_triangle(&box, face));
-                out.note(out.api.bbox_overlaps_segment(&box, &face->e1->segment));
+                const Point from = on_grid(random);
+                Point to = on_grid(random);
+                for (std::size_t k = 0; k < 3; ++k) to[k] = random.one_in(3) ? from[k] : to[k];
+                GtsBBox box = stack_box(bounds_of(Segment{from, to}));
+                out.note_overlap(&box, face);
+                out.note_overlap(&box, &face->e1->segment);
                 out.note(out.api.bbox_diagonal2(&box));
                 out.end_step("tenths");
             }
         });
     });
+}
+
+TEST(Parity, AFaceBetweenTwoCellsIsInBoth) {
+    Mesh mesh;
+    mesh.add({{{0.2, 0.2, 1}, {0.9, 0.2, 1}, {0.2, 0.9, 1}}});
+    const auto surface = surface_of(mesh);
+    GtsTriangle* face = faces_of(surface.get())[0];
+    for (const double floor : {0, 1}) {
+        GtsBBox cell = stack_box({{0, 0, floor}, {1, 1, floor + 1}});
+        EXPECT_TRUE(ours().bbox_overlaps_triangle(&cell, face));
+    }
 }
 
 TEST(Parity, CriticalsForEveryCombinationOfBadArguments) {

@@ -141,8 +141,8 @@ private:
                 return out_.end_step("point_closest");
             }
             case 4:
-                out_.note(api_.bbox_overlaps_triangle(&box, any_of(faces_)));
-                out_.note(api_.bbox_overlaps_segment(&box, &any_of(faces_)->e3->segment));
+                out_.note_overlap(&box, any_of(faces_));
+                out_.note_overlap(&box, &any_of(faces_)->e3->segment);
                 return out_.end_step("bbox_overlaps");
             case 5:
                 if (random_.one_in(4)) call_rarely(node);

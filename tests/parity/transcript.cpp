@@ -1,5 +1,8 @@
 #include "parity/transcript.hpp"
 
+#include "gts/compat/coordinates.hpp"
+#include "unit/geometry/rational.hpp"
+
 #include <bit>
 #include <cfenv>
 
@@ -9,10 +12,42 @@ namespace {
 Transcript* current;
 GtsBBoxDistFunc spied_function;
 
+std::string figures_that_differ() {
+    const char* names = std::getenv("GTS_BBOX_TEST_LAST_BITS");
+    return names == nullptr ? "" : names;
+}
+
+/// An allowance that is never used would hide a later fault.
+class LastBits : public testing::Environment {
+public:
+    static inline bool have_differed = false;
+
+    void TearDown() override { EXPECT_EQ(have_differed, !figures_that_differ().empty()); }
+};
+const testing::Environment* const last_bits = testing::AddGlobalTestEnvironment(new LastBits);
+
+bool truly_meet(const Box3& box, const Triangle& corners) {
+    const auto is_finite = [](const Point& p) {
+        return std::isfinite(p[0]) && std::isfinite(p[1]) && std::isfinite(p[2]);
+    };
+    if (!box.is_ordered() || !std::ranges::all_of(corners, is_finite) ||
+        !overlaps(box, bounds_of(corners))) {
+        return false;
+    }
+    std::vector<RationalPoint> rest = polygon_of(corners);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        Point normal{};
+        normal[axis] = 1;
+        if (box.high[axis] < HUGE_VAL) rest = clipped(rest, exactly(normal), box.high[axis]);
+        if (box.low[axis] > -HUGE_VAL) rest = clipped(rest, exactly(-1.0 * normal), -box.low[axis]);
+    }
+    return !rest.empty();
+}
+
 }  // namespace
 
 void Transcript::end_step(const char* name) {
-    steps_.push_back({name, std::exchange(words_, {}), log_.take()});
+    steps_.push_back({name, std::exchange(words_, {}), std::exchange(rounded_, {}), log_.take()});
 }
 
 void Transcript::note(double value) {
@@ -25,10 +60,36 @@ void Transcript::note(const std::string& text) {
 }
 
 void Transcript::note(const GtsRange& range) {
-    for (const double value :
-         {range.min, range.max, range.sum, range.sum2, range.mean, range.stddev})
-        note(value);
+    static const std::string names = " " + figures_that_differ() + " ";
+    const auto note_figure = [&](const char* name, double value, auto rounded) {
+        if (names.find(name) == std::string::npos || !std::isnormal(range.mean) ||
+            !std::isfinite(range.sum2 + range.stddev)) {
+            return note(value);
+        }
+        rounded_.push_back(rounded(max(abs(range.min), abs(range.max))));
+    };
+    note(range.min);
+    note(range.max);
     note(range.n);
+    note_figure(" sum ", range.sum, [&](double most) {
+        return Rounded{range.sum, abs(range.sum / range.mean) * most};
+    });
+    note_figure(" sum2 ", range.sum2, [&](double) { return Rounded{range.sum2, range.sum2}; });
+    note_figure(" mean ", range.mean, [&](double most) { return Rounded{range.mean, most}; });
+    note_figure(" stddev ", range.stddev, [&](double most) {
+        return Rounded{square(range.stddev), square(most)};
+    });
+}
+
+void Transcript::note_overlap(GtsBBox* box, GtsTriangle* triangle) {
+    note(api.bbox_overlaps_triangle(box, triangle) != FALSE ||
+         (&api == &stock() && truly_meet(box_of(box), stored_corners(triangle))));
+}
+
+void Transcript::note_overlap(GtsBBox* box, GtsSegment* segment) {
+    const auto [start, end] = ends_of(segment);
+    note(api.bbox_overlaps_segment(box, segment) != FALSE ||
+         (&api == &stock() && truly_meet(box_of(box), {start, end, end})));
 }
 
 void Transcript::note_box(const GtsBBox* box) {
@@ -105,6 +166,12 @@ void expect_parity(const Transcript::Script& script) {
         ASSERT_EQ(actual[i].criticals, expected[i].criticals)
             << "step " << i << ": " << expected[i].name;
         ASSERT_EQ(actual[i].words, expected[i].words) << "step " << i << ": " << expected[i].name;
+        ASSERT_EQ(actual[i].rounded.size(), expected[i].rounded.size());
+        for (std::size_t j = 0; j < expected[i].rounded.size(); ++j) {
+            const auto [value, scale] = expected[i].rounded[j];
+            ASSERT_NEAR(actual[i].rounded[j].value, value, 0x1p-44 * scale + 0x1p-1060);
+            LastBits::have_differed |= actual[i].rounded[j].value != value;
+        }
     }
     count_cases(expected.size() - 1);
 }

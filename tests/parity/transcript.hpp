@@ -1,6 +1,8 @@
 // Parity is checked by running one script against each library, and comparing all that it saw.
 //
 // GTS_BBOX_TEST_FROZEN=1 makes the scripts freeze their trees.
+// GTS_BBOX_TEST_LAST_BITS names the figures of a GtsRange that this libgts rounds otherwise, as in
+// "sum2 stddev". They must then differ somewhere, but only in their last bits.
 #pragma once
 
 #include "support/capture.hpp"
@@ -24,6 +26,9 @@ public:
     void note(const GtsRange& range);
     /// A leaf is known by its `bounded` and its coordinates, since each library has its own.
     void note_box(const GtsBBox* box);
+    /// Whether they overlap. For libgts, a true contact that it loses counts too.
+    void note_overlap(GtsBBox* box, GtsTriangle* triangle);
+    void note_overlap(GtsBBox* box, GtsSegment* segment);
     void note_and_free(GSList* leaves);
     void note_tree(GNode* tree);
 
@@ -39,9 +44,15 @@ public:
     friend void expect_parity(const Script& script);
 
 private:
+    /// A number, and the size of the terms that it was rounded from.
+    struct Rounded {
+        double value;
+        double scale;
+    };
     struct Step {
         std::string name;
         std::vector<std::uint64_t> words;
+        std::vector<Rounded> rounded;
         std::vector<std::string> criticals;
     };
 
@@ -49,6 +60,7 @@ private:
 
     LogCapture log_;
     std::vector<std::uint64_t> words_;
+    std::vector<Rounded> rounded_;
     std::vector<Step> steps_;
 };
 

@@ -9,8 +9,8 @@
 
 #include "runtime/address_table.hpp"
 #include "runtime/lazy.hpp"
+#include "runtime/lock.hpp"
 #include "runtime/settings.hpp"
-#include "runtime/setup_lock.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -91,7 +91,7 @@ private:
 
 constinit AddressTable<FrozenTree> trees_by_root_box;
 constinit AddressTable<GtsObjectClass> marking_classes_by_parent;
-constinit SetupLock class_making;
+constinit Lock subclass_making;
 
 void unmark(GtsObject* object) {
     object->klass = object->klass->parent_class;
@@ -105,7 +105,7 @@ void destroy_marked(GtsObject* object) {
 
 /// There is one for each class of root box. It is never freed, since copies of a box keep it.
 GtsObjectClass* marking_subclass_of(GtsObjectClass* parent) {
-    const std::scoped_lock lock(class_making);
+    const std::scoped_lock lock(subclass_making);
     if (GtsObjectClass* known = marking_classes_by_parent.find(parent)) return known;
     auto* klass = static_cast<GtsObjectClass*>(g_malloc(parent->info.class_size));
     std::memcpy(klass, parent, parent->info.class_size);

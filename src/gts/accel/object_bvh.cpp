@@ -159,10 +159,10 @@ std::optional<ObjectBvh> ObjectBvh::of(std::span<const gpointer> objects, Shape 
         needed = (distance.is_squared ? sqrt(least) : least) + slack;
     }
     if (!needs_box) return Winner{least, nullptr};
+    keep_if(contenders, [&](const Contender& contender) { return contender.value == least; });
     SmallVector<Id, 64> tied;
-    for (const Contender& contender : contenders) {
-        tied.push_back_if(contender.value == least, bvh_.ids[contender.slot]);
-    }
+    tied.push_back(bvh_.ids[contenders.pop_back().slot]);
+    for (const Contender& contender : contenders) tied.push_back(bvh_.ids[contender.slot]);
     return Winner{least, tree_->listed_first({tied.begin(), tied.end()}, p)};
 }
 

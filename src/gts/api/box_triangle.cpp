@@ -1,54 +1,105 @@
 // A box against a triangle, by the 13 separating axes of Akenine-Moller, "Fast 3D Triangle-Box
 // Overlap Testing" (2001), rounded as libgts rounds them. Any one axis decides a miss, so we are
-// free to try the likeliest first.
+// free to try the likeliest first. A miss that rounding could explain is then decided exactly.
+#include <algorithm>
+
+#include "geometry/intersect.hpp"
+#include "geometry/predicates.hpp"
 #include "gts/compat/box_arithmetic.hpp"
 
 using namespace gts_bbox;
 
 namespace {
 
-/// Projects two corners on `edge` x `axis`. Which two, and the float in the radius, are libgts's.
-template <std::size_t axis>
-bool separates(const Point& edge, const Point& p, const Point& q, const Point& half_size) {
-    constexpr std::size_t i = (axis + 1) % 3;
-    constexpr std::size_t j = (axis + 2) % 3;
-    const double at_p = as_libgts::difference_of_products(edge[j], p[i], edge[i], p[j]);
-    const double at_q = as_libgts::difference_of_products(edge[j], q[i], edge[i], q[j]);
-    constexpr std::size_t first = std::min(i, j);
-    constexpr std::size_t last = std::max(i, j);
-    const double radius =
-        as_libgts::sum_of_products(rounded_to_float(abs(edge[last])), half_size[first],
-                                   rounded_to_float(abs(edge[first])), half_size[last]);
-    return min(at_p, at_q) > radius || max(at_q, at_p) < -radius;
+/// libgts's tests, on corners relative to the box's centre. Each notes how wide a gap it found.
+class SlantedAxes {
+public:
+    SlantedAxes(const Triangle& corners, const Point& half_size)
+        : corners_(corners), half_size_(half_size) {}
+
+    bool separate() {
+        const auto& [a, b, c] = corners_;
+        const Point ab = b - a;
+        const Point bc = c - b;
+        const Point ca = a - c;
+        return edge_separates<0>(ab, a, c) || edge_separates<1>(ab, a, c) ||
+               edge_separates<2>(ab, b, c) || edge_separates<0>(bc, a, c) ||
+               edge_separates<1>(bc, a, c) || edge_separates<2>(bc, a, b) ||
+               edge_separates<0>(ca, a, b) || edge_separates<1>(ca, a, b) ||
+               edge_separates<2>(ca, b, c) || plane_separates(as_libgts::cross(ab, bc));
+    }
+
+    /// Whether the gap is more than rounding can make; docs/numerics.md derives the bounds.
+    [[nodiscard]] bool is_gap_certain(const Point& centre) const {
+        const auto& [a, b, c] = corners_;
+        const double size = max_norm(max(max(abs(a), abs(b)), max(abs(c), abs(half_size_))));
+        const double error = 0x1p-42 * size * (size + max_norm(centre));
+        return gap_ > (is_of_plane_ ? size * error : error + 0x1p-148 * size) + underflow_error;
+    }
+
+private:
+    /// Projects two corners on `edge` x `axis`. Which two, and the float in the radius, are
+    /// libgts's.
+    template <std::size_t axis>
+    bool edge_separates(const Point& edge, const Point& p, const Point& q) {
+        constexpr std::size_t first = axis == 0 ? 1 : 0;
+        constexpr std::size_t last = axis == 2 ? 1 : 2;
+        const auto project = [&](const Point& corner) {
+            return (axis == 1 ? -1 : 1) * as_libgts::difference_of_products(
+                                              edge[last], corner[first], edge[first], corner[last]);
+        };
+        const double at_p = project(p);
+        const double at_q = project(q);
+        const double radius =
+            as_libgts::sum_of_products(rounded_to_float(abs(edge[last])), half_size_[first],
+                                       rounded_to_float(abs(edge[first])), half_size_[last]);
+        if (!(min(at_p, at_q) > radius || max(at_q, at_p) < -radius)) return false;
+        constexpr double float_rounding = 0x1p-23;
+        gap_ = min(abs(at_p), abs(at_q)) - (1 + float_rounding) * radius;
+        return true;
+    }
+
+    bool plane_separates(const Point& normal) {
+        Point frontmost{};
+        for (std::size_t k = 0; k < 3; ++k)
+            frontmost[k] = normal[k] > 0 ? half_size_[k] : -half_size_[k];
+        is_of_plane_ = true;
+        gap_ = as_libgts::dot(normal, -1.0 * frontmost - corners_[0]);
+        if (gap_ > 0) return true;
+        gap_ = -as_libgts::dot(normal, frontmost - corners_[0]);
+        return !(gap_ <= 0);
+    }
+
+    Triangle corners_;
+    Point half_size_;
+    double gap_ = 0;
+    bool is_of_plane_ = false;
+};
+
+[[gnu::noinline]] bool meets_exactly(const Box3& box, const Triangle& corners) {
+    const auto is_finite = [](const Point& p) {
+        return std::ranges::all_of(p, [](double x) { return std::isfinite(x); });
+    };
+    if (!std::ranges::all_of(corners, is_finite)) return false;
+    // The box may have infinite sides, which this cuts off.
+    const Box3 common = intersection(box, bounds_of(corners));
+    return common.is_ordered() && intersects(corners, common);
 }
 
-bool plane_meets_box(const Point& normal, const Point& on_plane, const Point& half_size) {
-    Point frontmost{};
-    for (std::size_t k = 0; k < 3; ++k) frontmost[k] = normal[k] > 0 ? half_size[k] : -half_size[k];
-    return !(as_libgts::dot(normal, -1.0 * frontmost - on_plane) > 0) &&
-           as_libgts::dot(normal, frontmost - on_plane) >= 0;
-}
-
-/// The other ten axes, for corners relative to the box's centre.
-[[gnu::noinline]] bool no_slanted_axis_separates(const Triangle& corners, const Point& half_size) {
-    const auto& [a, b, c] = corners;
-    const Point ab = b - a;
-    const Point bc = c - b;
-    const Point ca = a - c;
-    return !(separates<0>(ab, a, c, half_size) || separates<1>(ab, a, c, half_size) ||
-             separates<2>(ab, b, c, half_size) || separates<0>(bc, a, c, half_size) ||
-             separates<1>(bc, a, c, half_size) || separates<2>(bc, a, b, half_size) ||
-             separates<0>(ca, a, b, half_size) || separates<1>(ca, a, b, half_size) ||
-             separates<2>(ca, b, c, half_size)) &&
-           plane_meets_box(as_libgts::cross(ab, bc), a, half_size);
+[[gnu::noinline]] bool meets_on_slanted_axes(const Box3& box, const Triangle& corners) {
+    const Point centre = 0.5 * (box.high + box.low);
+    SlantedAxes axes({corners[0] - centre, corners[1] - centre, corners[2] - centre},
+                     0.5 * (box.high - box.low));
+    return !axes.separate() || (!axes.is_gap_certain(centre) && meets_exactly(box, corners));
 }
 
 [[gnu::always_inline]] inline bool overlaps_triangle(const Box3& box, const Triangle& corners) {
     const Point centre = 0.5 * (box.high + box.low);
     const Point half_size = 0.5 * (box.high - box.low);
     const Triangle shifted{corners[0] - centre, corners[1] - centre, corners[2] - centre};
-    return overlaps_at_once(bounds_of(shifted), {-1.0 * half_size, half_size}) &&
-           no_slanted_axis_separates(shifted, half_size);
+    if (overlaps_at_once(bounds_of(shifted), {-1.0 * half_size, half_size}))
+        return meets_on_slanted_axes(box, corners);
+    return overlaps_at_once(bounds_of(corners), box) && meets_exactly(box, corners);
 }
 
 }  // namespace

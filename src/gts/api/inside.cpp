@@ -8,11 +8,16 @@ using namespace gts_bbox;
 
 namespace {
 
+/// Where the segment ends. libgts's own formula stays on the box if that ends at 0.
+double x_beyond(const Box3& box) {
+    const double x = box.high[0] + abs(box.high[0]) / 10;
+    return x != box.high[0] || std::isinf(x) ? x : x + size_of(box);
+}
+
 class Probe {
 public:
     Probe(GtsPoint* start, const GtsBBox* root)
-        : start_(start),
-          ends_{point_of(start), {root->x2 + abs(root->x2) / 10, start->y, start->z}} {}
+        : start_(start), ends_{point_of(start), {x_beyond(box_of(root)), start->y, start->z}} {}
 
     bool crosses(const GtsTriangle* triangle) {
         const Triangle corners = stored_corners(triangle);

@@ -103,7 +103,7 @@ bool measure_parts(const Request& request, std::span<Part<Element>> parts, Consu
 template <class Element>
 GtsRange range_over(const Request& request, const Element& element) {
     Part<Element> part{element, 1, 0};
-    GtsRange result{};
+    GtsRange result = refused_range;
     measure_parts<Element>(request, {&part, 1},
                            [&](const GtsRange& range, double) { result = range; });
     return result;
@@ -116,7 +116,7 @@ GtsRange weighted_range_over(Request request, std::span<Part<Element>> parts) {
     if (!parts.empty() && !(request.delta > 0)) {
         g_critical("%s: the box of the tree has no diagonal to take a fraction of",
                    request.function);
-        return {};
+        return refused_range;
     }
     GtsRange result = empty_range;
     double total_weight = 0;
@@ -124,7 +124,7 @@ GtsRange weighted_range_over(Request request, std::span<Part<Element>> parts) {
             add_weighted(result, range, weight);
             total_weight += weight;
         })) {
-        return {};
+        return refused_range;
     }
     finish(result, total_weight);
     return result;

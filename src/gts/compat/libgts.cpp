@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "gts/compat/loader.hpp"
-#include "runtime/setup_lock.hpp"
+#include "runtime/lock.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -65,7 +65,7 @@ const Found* find() {
     static Found found;
     static std::atomic<bool> is_found;
     static std::atomic<unsigned long long> searched_at;
-    static constinit SetupLock publishing;
+    static constinit Lock publishing;
 
     if (is_found) return &found;
     const unsigned long long loaded = loader::generation();

@@ -6,7 +6,7 @@
 
 #include "gts/compat/debug_line.hpp"
 #include "gts/compat/libgts.hpp"
-#include "runtime/setup_lock.hpp"
+#include "runtime/lock.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -37,7 +37,7 @@ constinit GtsBBoxClass stand_in_box{stand_in(box_info, &stand_in_root)};
 
 /// libgts makes each class on first use, without a lock of its own. This one is never held around a
 /// call to the loader, whose lock a plugin's constructor holds while it waits here.
-constinit SetupLock class_making;
+constinit Lock class_making;
 constinit std::atomic<GtsBBoxClass*> the_box_class;
 
 GtsBBoxClass* make_box_class(const Libgts* gts) {

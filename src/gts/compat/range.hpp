@@ -8,6 +8,9 @@ namespace gts_bbox {
 
 inline constexpr GtsRange empty_range{G_MAXDOUBLE, -G_MAXDOUBLE, 0, 0, 0, 0, 0};
 
+/// What a refused sampling leaves. Zeros would read as "no distance".
+inline constexpr GtsRange refused_range{NAN, NAN, NAN, NAN, NAN, NAN, 0};
+
 /// The mean and the deviation stay as they were.
 inline void reset(GtsRange& range) {
     range = {0, 0, 0, 0, range.mean, range.stddev, 0};

@@ -121,6 +121,23 @@ TEST_F(Standalone, NearestAndSampledDistances) {
     EXPECT_EQ(range.sum, 4 * 2 + 5 * 2 + 3 * 0);
 }
 
+TEST_F(Standalone, OurOwnClosestPoints) {
+    const OwnedTree faces(gts_bb_tree_surface(&surface));
+    const OwnedTree edges(g_node_new(gts_bbox_segment(gts_bbox_class(), &ab.segment)));
+    GtsPoint p{{}, 1, 1.5, 2};
+    const auto closest = [&](const OwnedTree& tree, GtsBBoxClosestFunc function) {
+        double distance2 = 0;
+        GtsPoint* found = gts_bb_tree_point_closest(tree.get(), &p, function, &distance2);
+        const std::array result{found->x, found->y, found->z, distance2};
+        gts_bb_point_destroy(found);
+        return result;
+    };
+    EXPECT_EQ(closest(faces, gts_bb_point_triangle_closest), (std::array{1.0, 1.5, 0.0, 4.0}));
+    EXPECT_EQ(closest(edges, gts_bb_point_segment_closest), (std::array{1.0, 0.0, 0.0, 6.25}));
+    gts_bb_point_destroy(nullptr);
+    EXPECT_EQ(log.take(), Messages{});
+}
+
 TEST_F(Standalone, NullsThatCrashLibgtsLogOneCritical) {
     const OwnedTree tree(gts_bb_tree_surface(&surface));
     GtsBBox* box = GTS_BBOX(tree->data);
@@ -172,7 +189,9 @@ TEST_F(Standalone, ImpossibleSamplingIsRefusedAtOnce) {
         ASSERT_EQ(messages.size(), 1U);
         EXPECT_NE(messages[0].find(cause), std::string::npos) << messages[0];
         EXPECT_EQ(range.n, 0U);
-        EXPECT_EQ(range.max, 0);
+        for (const double figure :
+             {range.min, range.max, range.sum, range.sum2, range.mean, range.stddev})
+            EXPECT_TRUE(std::isnan(figure));
         range = {1, 2, 3, 4, 5, 6, 7};
     };
     gts_bb_tree_surface_distance(dot.get(), &surface, x_of_sample, 0.5, &range);
