@@ -1,7 +1,7 @@
 project(
   'gts-bbox',
   'cpp',
-  version: '1.2.0',
+  version: '1.3.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.61',
   default_options: [
@@ -49,21 +49,32 @@ endif
 
 # A program may reach the library only through libgts, and a linker would then drop it. These keep
 # the shared one, and the static one. Each is a single word, which no build tool can take apart.
-keep_shared = '-Wl,--push-state,--no-as-needed,@0@,--pop-state'
+# Elsewhere libgts binds its own calls, so there is nothing to keep the library for.
 anchor = glib.found() ? 'gts_bbox_class' : 'gts_bb_version'
-keep_static = '-Wl,--undefined=' + anchor + ',@0@'
+keep_shared = system == 'linux' ? '-Wl,--push-state,--no-as-needed,@0@,--pop-state' : ''
+keep_static = system == 'linux' ? '-Wl,--undefined=' + anchor + ',@0@' : ''
+keep = has_shared ? keep_shared : keep_static
 
-static_needs = '-lstdc++ -lm -ldl -pthread'
-by_name = '-L${libdir},-lgts-bbox'
+uses_libcxx = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') != ''
+static_needs = (uses_libcxx ? '-lc++' : '-lstdc++') + (system == 'linux' ? ' -lm -ldl' : '') + ' -pthread'
+shared_file = {
+  'darwin': 'libgts-bbox.1.dylib',
+  'linux': 'libgts-bbox.so.1',
+  'windows': 'libgts-bbox.dll.a',
+}[system]
 package = {
   'prefix': get_option('prefix'),
   'libdir': '${prefix}' / get_option('libdir'),
   'includedir': '${prefix}' / get_option('includedir'),
   'version': meson.project_version(),
   'requires': glib.found() ? 'glib-2.0' : '',
-  'anchor': anchor,
+  'bindir': '${prefix}' / get_option('bindir'),
+  'file': has_shared ? shared_file : 'libgts-bbox.a',
+  'dll': has_shared and system == 'windows' ? 'libgts-bbox-1.dll' : '',
   'kind': has_shared ? 'SHARED' : 'STATIC',
-  'keep': (has_shared ? keep_shared : keep_static).format(by_name),
+  'keep': keep.format('-L${libdir},-lgts-bbox'),
+  'keep_for_cmake': keep.format('${library}').replace('-Wl,', 'LINKER:'),
+  'keep_static': keep_static.replace(',@0@', ''),
   'needs': has_shared ? '' : static_needs,
   'static_needs': static_needs,
 }
@@ -86,7 +97,7 @@ endforeach
 shared_dep = declare_dependency(
   include_directories: public_include,
   link_with: shared_lib,
-  link_args: keep_shared.format(shared_lib.full_path()),
+  link_args: system == 'linux' ? keep_shared.format(shared_lib.full_path()) : [],
   dependencies: glib,
 )
 static_dep = declare_dependency(

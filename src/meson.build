@@ -22,8 +22,11 @@ library_args = exact_math_args + [
   '-DGTS_BBOX_VERSION_STRING="@0@"'.format(meson.project_version()),
   '-fexceptions',
   '-fno-lto',
-  '-fvisibility=hidden',
 ]
+# On Windows the list of exports hides the rest, and Clang would leave out whatever is marked.
+if system != 'windows'
+  library_args += '-fvisibility=hidden'
+endif
 library_args += cpp.get_supported_arguments(
   '-fno-allow-store-data-races',
   '-fno-gnu-unique',
@@ -105,11 +108,14 @@ sources = files(
   'index/single_queries.cpp',
   'model/model.cpp',
   'model/saved/cache.cpp',
+  'model/saved/checksum.cpp',
   'model/saved/file.cpp',
   'model/saved/stream.cpp',
+  'runtime/file.cpp',
   'runtime/parallel.cpp',
   'runtime/settings.cpp',
   'runtime/team.cpp',
+  'runtime/wait.cpp',
   'runtime/work.cpp',
   'scene/clashes.cpp',
   'scene/part_tree.cpp',
@@ -139,10 +145,12 @@ sources = files(
   'topology/edges.cpp',
   'topology/merge.cpp',
 )
-sources += {
-  'darwin': files('runtime/system/darwin.cpp', 'runtime/system/posix.cpp'),
-  'linux': files('runtime/system/cgroup.cpp', 'runtime/system/linux.cpp', 'runtime/system/posix.cpp'),
-  'windows': files('runtime/system/windows.cpp'),
+posix_sources = files('runtime/system/posix.cpp', 'runtime/system/posix_file.cpp')
+# Apart from the rest, which the systems' macros must not reach.
+system_sources = {
+  'darwin': posix_sources + files('runtime/system/darwin.cpp'),
+  'linux': posix_sources + files('runtime/system/cgroup.cpp', 'runtime/system/linux.cpp', 'runtime/system/openmp.cpp'),
+  'windows': files('runtime/system/windows.cpp', 'runtime/system/windows_file.cpp'),
 }[system]
 kernel_sources = files(
   'bvh/kernels/angle/boundary_angle.cpp',
@@ -161,13 +169,12 @@ kernel_sources = files(
 )
 
 # The standard is set here as well, because a parent project's choice would override our default.
+# Files share most of their headers and templates, so in units they compile in a third of the time.
 common = {
   'include_directories': private_include,
-  'override_options': ['cpp_std=c++20'],
+  'override_options': ['cpp_std=c++20', 'unity=on', 'unity_size=20'],
   'pic': true,
 }
-# Neighbouring files share most of their templates, so together they compile in half the time.
-in_units = common + {'override_options': ['cpp_std=c++20', 'unity=on', 'unity_size=10']}
 kernel_args = library_args
 if get_option('b_sanitize').contains('address')
   # These checks pin every SIMD temporary in memory. Accesses to real arrays are still checked.
@@ -192,7 +199,7 @@ if host_machine.cpu_family() == 'x86_64'
   endif
   instruction_sets += {'avx2': avx2_args}
 endif
-parts = [static_library('engine', sources, cpp_args: library_args, kwargs: in_units)]
+parts = []
 foreach isa, isa_args : instruction_sets
   parts += static_library(
     isa,
@@ -201,6 +208,8 @@ foreach isa, isa_args : instruction_sets
     kwargs: common,
   )
 endforeach
+parts += static_library('engine', sources, cpp_args: library_args, kwargs: common)
+parts += static_library('system', system_sources, cpp_args: library_args, kwargs: common)
 if glib.found()
   subdir('gts')
 endif
@@ -214,16 +223,31 @@ endif
 # Both kinds are always defined, since the tests use both.
 has_shared = get_option('default_library') != 'static'
 has_static = get_option('default_library') != 'shared'
-exports = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
-system_link_args = {
-  'darwin': [],
-  'linux': [
-    exports,
-    # Boxes point into our code through their class, so the library must never be unloaded.
-    '-Wl,-z,nodelete',
-  ],
-  'windows': [exports],
-}[system]
+system_link_args = []
+exports = {}
+if system == 'linux'
+  system_link_args += '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
+  # Boxes point into our code through their class, so the library must never be unloaded.
+  system_link_args += '-Wl,-z,nodelete'
+elif system == 'windows'
+  # lld has no version scripts there, so the functions are listed as the headers declare them.
+  names = []
+  foreach header : ['types.h', 'index.h', 'scene.h']
+    foreach line : import('fs').read('../include/gts-bbox' / header).split('\n')
+      words = line.split('(')[0].split()
+      if line.contains('(') and words.length() > 1 and words[-1].startswith('gts_bb_') and not (line.startswith(' ') or line.startswith('/'))
+        names += words[-1]
+      endif
+    endforeach
+  endforeach
+  exports = {
+    'vs_module_defs': configure_file(
+      input: 'exports.def.in',
+      output: 'exports.def',
+      configuration: {'names': '\n'.join(names)},
+    ),
+  }
+endif
 if system == 'linux' and glib.found()
   # libgts has the same names, and must not get the calls that we make to our own.
   system_link_args += '-Wl,-Bsymbolic-functions'
@@ -240,6 +264,7 @@ shared_lib = shared_library(
   version: meson.project_version(),
   build_by_default: has_shared,
   install: has_shared,
+  kwargs: exports,
 )
 static_lib = static_library(
   'gts-bbox',

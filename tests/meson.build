@@ -30,7 +30,8 @@ if not get_option('tests')
 endif
 
 # Tests spend their time in the library, so they are built for a quick compile.
-quick = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+# In units, each reads GoogleTest's headers once.
+quick = ['unity=on', 'unity_size=10'] + (get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [])
 if meson.is_cross_build()
   gtest_home = '/usr/src/googletest/googletest'
   gtest_include = include_directories(gtest_home, gtest_home / 'include', is_system: true)
@@ -101,11 +102,12 @@ if system == 'linux' and cpp.has_link_argument(wrap)
     },
   }
 endif
-if not meson.is_cross_build()
+gmp = dependency('gmpxx', required: compares_with_libgts or not meson.is_cross_build())
+if gmp.found()
   programs += {
     'rational': {
       'sources': files('unit/geometry/rational_test.cpp'),
-      'needs': [internals, dependency('gmpxx')],
+      'needs': [internals, gmp],
     },
   }
 endif
@@ -122,7 +124,7 @@ if compares_with_libgts
         'parity/sequence_test.cpp',
         'parity/transcript.cpp',
       ),
-      'needs': two_libraries,
+      'needs': [two_libraries, gmp],
       'runs': each_isa + {
         '-frozen': frozen,
         '-frozen-baseline': frozen + each_isa['-baseline'],
@@ -142,7 +144,7 @@ foreach name, program : programs
       args: '--gtest_output=xml:' + results / name + suffix + '.xml',
       env: settings,
       depends: shared_lib,
-      suite: 'native',
+      suite: 'GTS_BBOX_ISA' in settings ? ['native', 'baseline'] : 'native',
       timeout: 900,
     )
   endforeach

@@ -1,10 +1,12 @@
 """A signed-distance grid, block by block on a Dask cluster.
 
 Usage: dask_grid.py [SCHEDULER_ADDRESS]
-Without an address, it starts a small cluster on this machine. The workers must see the current
-folder, in which they share one saved index.
+Without an address, it starts a small cluster on this machine. The workers on each machine
+share one saved index, which reaches them through Dask, also when one restarts.
 """
 
+import hashlib
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -13,7 +15,7 @@ from typing import Any
 import dask.array as da
 import numpy as np
 import psutil
-from distributed import Client, LocalCluster, get_worker
+from distributed import Client, LocalCluster, WorkerPlugin, get_worker
 from numpy.typing import NDArray
 from shapes import ring
 
@@ -22,12 +24,28 @@ from gts_bbox import Index
 SIZE, ORIGIN, SPACING = 64, -1.5, 3 / 63
 
 
-def open_on_worker(path: Path, dask_worker: Any) -> int:
-    """Gives the memory that this worker then holds for itself alone."""
-    before = psutil.Process().memory_info()
-    dask_worker.index = Index.open(path)
-    after = psutil.Process().memory_info()
-    return int((after.rss - after.shared) - (before.rss - before.shared))
+class SharedIndex(WorkerPlugin):  # type: ignore[misc]
+    """Dask sets this up on every worker that it has or gets."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    def setup(self, worker: Any) -> None:
+        # The workers of one machine have their own folders within a common one.
+        own_folder = Path(worker.local_directory)
+        path = own_folder.with_name(hashlib.sha256(self.data).hexdigest() + ".index")
+        if not path.exists():
+            (own_folder / "draft").write_bytes(self.data)
+            try:
+                os.link(own_folder / "draft", path)
+            except FileExistsError:
+                pass  # another worker was sooner
+            (own_folder / "draft").unlink()
+        del self.data
+        before = psutil.Process().memory_info()
+        worker.index, worker.index_path = Index.open(path, mmap=True), path
+        after = psutil.Process().memory_info()
+        worker.index_bytes = (after.rss - after.shared) - (before.rss - before.shared)
 
 
 def measure(block_info: Any) -> NDArray[Any]:
@@ -39,17 +57,24 @@ def measure(block_info: Any) -> NDArray[Any]:
     return index.signed_distance_grid(ORIGIN, SPACING, shape, first=first, threads=1)
 
 
+def volume() -> float:
+    chunks = ((SIZE // 2, SIZE // 2),) * 3
+    grid = da.map_blocks(measure, chunks=chunks, dtype=float, meta=np.empty((0, 0, 0)))
+    return float((grid <= 0).sum().compute() * SPACING**3)
+
+
 def main(client: Any) -> None:
     index = Index.from_triangles(*ring(steps=500))
     index.inspect()  # so that the solid is saved too
-    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
-        path = Path(folder, "ring.index")
-        index.save(path)
-        own = max(client.run(open_on_worker, path).values())
-        print(f"{path.stat().st_size / 1e6:.0f} MB are shared, and {own / 1e6:.1f} MB a worker not")
-        chunks = ((SIZE // 2, SIZE // 2),) * 3
-        grid = da.map_blocks(measure, chunks=chunks, dtype=float, meta=np.empty((0, 0, 0)))
-        print(f"volume {(grid <= 0).sum().compute() * SPACING**3:.2f}")
+    with tempfile.TemporaryDirectory() as folder:
+        index.save(Path(folder, "ring.index"))
+        data = Path(folder, "ring.index").read_bytes()
+    client.register_worker_plugin(SharedIndex(data), name="index")
+    own = max(client.run(lambda dask_worker: dask_worker.index_bytes).values())
+    print(f"{len(data) / 1e6:.0f} MB are shared, and {own / 1e6:.1f} MB a worker not")
+    print(f"volume {volume():.2f}")
+    client.unregister_worker_plugin("index")
+    client.run(lambda dask_worker: dask_worker.index_path.unlink(missing_ok=True))
 
 
 if __name__ == "__main__":

@@ -102,14 +102,20 @@ GtsBBStatus gts_bb_index_faces(const GtsBBIndex* index, int64_t* faces);
 
 /* ---- Saving. Paths are in UTF-8. Every later release opens what this one saves. ---- */
 
-/* Writes the geometry, the tree, and the solid if that is worked out. The file is replaced at once
- * or not at all, and processes that have the old one open go on working. */
+/* Writes the geometry, the tree, and the solid if that is worked out, and returns once they are on
+ * the disk. The file is replaced at once or not at all, and processes that have the old one open go
+ * on working. It keeps its owner, group and rights. If it is read-only, or those cannot be kept,
+ * the result is GTS_BB_ERROR_FILE. */
 GtsBBStatus gts_bb_index_save(const GtsBBIndex* index, const char* path,
                               const GtsBBOptions* options);
 
+/* Reads and checks the whole file. Nothing that happens to the file later affects the index. */
+GtsBBStatus gts_bb_index_open(const char* path, const GtsBBOptions* options, GtsBBIndex** index);
+
 /* Checks the whole file and maps it, so that processes share its pages. Until the index is freed or
  * refitted, nothing may write to the file or cut it short. */
-GtsBBStatus gts_bb_index_open(const char* path, const GtsBBOptions* options, GtsBBIndex** index);
+GtsBBStatus gts_bb_index_open_mapped(const char* path, const GtsBBOptions* options,
+                                     GtsBBIndex** index);
 
 /* The same for the bytes of such a file. If `data` is a multiple of 64, they are used where they
  * are, and must stay unchanged for as long as the index or a scene uses them. Otherwise they are

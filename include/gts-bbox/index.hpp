@@ -47,6 +47,9 @@ public:
     static Index open(const std::string& path, const Options& options = {}) {
         return make(gts_bb_index_open, path.c_str(), &options);
     }
+    static Index open_mapped(const std::string& path, const Options& options = {}) {
+        return make(gts_bb_index_open_mapped, path.c_str(), &options);
+    }
     static Index open_memory(const void* data, std::size_t size, const Options& options = {}) {
         return make(gts_bb_index_open_memory, data, size, &options);
     }

@@ -18,7 +18,7 @@ extern "C" {
 
 /* The version of these headers. gts_bb_version() gives that of the library in use. */
 #define GTS_BBOX_MAJOR_VERSION 1
-#define GTS_BBOX_MINOR_VERSION 2
+#define GTS_BBOX_MINOR_VERSION 3
 #define GTS_BBOX_MICRO_VERSION 0
 
 /* Whether the headers are of that version or a later one. */
@@ -46,7 +46,7 @@ typedef enum GtsBBStatus {
  * this thread's next failure. */
 const char* gts_bb_last_error(void);
 
-/* The library's version, such as "1.2.0". The string is static. */
+/* The library's version, such as "1.3.0". The string is static. */
 const char* gts_bb_version(void);
 
 /* ---- Inputs ---- */

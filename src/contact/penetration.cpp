@@ -169,7 +169,10 @@ private:
         if (region.cell.corners.empty()) return;
         region.middle = region.cell.middle();
         if (is_outside(region, 0) || is_outside(region, 1)) return;
-        region.nearest = probe(region.middle).nearest;
+        const Probe middle = probe(region.middle);
+        // Only a forged file gives a closed solid whose inside changes where there is no face.
+        if (middle.is_refused && !is_open_ && region.cell.shards.empty()) return;
+        region.nearest = middle.nearest;
         std::tie(region.upper, region.worst) =
             bound(region.cell, region.nearest[0], region.nearest[1]);
         region.upper = min(region.upper, upper);

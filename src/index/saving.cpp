@@ -1,4 +1,5 @@
 // Saving and opening an index.
+#include <cstring>
 #include <system_error>
 
 #include "index/index.hpp"
@@ -7,6 +8,11 @@
 using namespace gts_bbox;
 
 namespace {
+
+/// The step that failed, if it has a name, and the system's message.
+const char* reason_of(const std::system_error& error) {
+    return error.what() + std::strspn(error.what(), ": ");
+}
 
 /// Runs `work`, and names the file in its failures.
 template <class Work>
@@ -17,15 +23,16 @@ auto with_file(const char* name, const char* verb, Work work) {
         fail(GTS_BB_ERROR_FORMAT, "%.300s %s", name, bad.cause);
     } catch (const std::system_error& error) {
         last_system_error() = error.code().default_error_condition().value();
-        fail(GTS_BB_ERROR_FILE, "cannot %s %.300s: %s", verb, name, error.code().message().c_str());
+        fail(GTS_BB_ERROR_FILE, "cannot %s %.300s: %s", verb, name, reason_of(error));
     }
 }
 
-template <class Map>
-GtsBBIndex* open_index(const char* name, const GtsBBOptions* options, Map map) {
+/// `read(execution)` gives the model.
+template <class Read>
+GtsBBIndex* open_index(const char* name, const GtsBBOptions* options, Read read) {
     const Call call(options, option::none, 1);
     auto index = std::make_unique<GtsBBIndex>(
-        with_file(name, "open", [&] { return saved::read_model(map(), call.execution()); }));
+        with_file(name, "open", [&] { return read(call.execution()); }));
     call.execution().report(1, 1);
     return index.release();
 }
@@ -49,8 +56,21 @@ GtsBBStatus gts_bb_index_save(const GtsBBIndex* index, const char* path,
 GtsBBStatus gts_bb_index_open(const char* path, const GtsBBOptions* options, GtsBBIndex** index) {
     return guarded(__func__, [&] {
         GtsBBIndex*& result = cleared_output(index, "index");
-        result =
-            open_index(&required(path, "path"), options, [&] { return system::map_file(path); });
+        result = open_index(&required(path, "path"), options, [&](const Execution& execution) {
+            system::InputFile file(path);
+            return saved::read_model(file, execution);
+        });
+    });
+}
+
+GtsBBStatus gts_bb_index_open_mapped(const char* path, const GtsBBOptions* options,
+                                     GtsBBIndex** index) {
+    return guarded(__func__, [&] {
+        GtsBBIndex*& result = cleared_output(index, "index");
+        result = open_index(&required(path, "path"), options, [&](const Execution& execution) {
+            const system::InputFile file(path);
+            return saved::read_model({file.map(), file.size()}, execution);
+        });
     });
 }
 
@@ -60,8 +80,8 @@ GtsBBStatus gts_bb_index_open_memory(const void* data, size_t size, const GtsBBO
         GtsBBIndex*& result = cleared_output(index, "index");
         const auto* bytes = static_cast<const std::byte*>(data);
         if (size > 0) required(bytes, "data");
-        result = open_index("the data", options, [&] {
-            return system::Mapping{{bytes, [](const std::byte*) {}}, size};
+        result = open_index("the data", options, [&](const Execution& execution) {
+            return saved::read_model({{bytes, [](const std::byte*) {}}, size}, execution);
         });
     });
 }

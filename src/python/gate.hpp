@@ -1,10 +1,11 @@
-// Lets many threads read an object, or one change it. Unlike a lock, it survives a fork.
+// Lets many threads read an object, or one change it. A forked child finds it open.
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <thread>
+
+#include "runtime/wait.hpp"
 
 namespace gts_bbox::python {
 
@@ -15,41 +16,20 @@ struct Busy {
 
 class Gate {
 public:
-    /// For the child of a fork, in which the threads that had passed are gone.
-    static void forget_all_passes() { generation += generation_step; }
-
     /// Readers and writers wait for a writer. A writer does not wait for readers, since it may be
     /// the progress function of one.
     class Pass {
     public:
-        Pass(Gate& gate, bool is_writer)
-            : gate_(gate), share_(is_writer ? writer : 1), generation_(generation) {
-            for (int stalled = 0;;) {
-                std::uint64_t seen = gate.state_;
-                const std::uint64_t users = seen / generation_step == generation_ / generation_step
-                                                ? seen % generation_step
-                                                : 0;
-                if (users != writer) {
-                    if (is_writer && users > 0)
-                        throw Busy{
-                            "cannot refit an index, or edit a scene, while it is being queried"};
-                    if (gate.state_.compare_exchange_weak(seen, generation_ + users + share_))
-                        break;
-                    continue;
-                }
-                // The writer's progress function may be waiting for this very thread.
-                stalled = gate.is_calling_back_ ? stalled + 1 : 0;
-                if (gate.writer_ == std::this_thread::get_id() || stalled > 1000)
-                    throw Busy{"cannot query an index from within its own refit"};
-                std::this_thread::sleep_for(std::chrono::milliseconds(1));
-            }
+        Pass(Gate& gate, bool is_writer) : gate_(gate), share_(is_writer ? writer : 1) {
+            while (!try_to_enter()) wait_for_writer();
             if (is_writer) gate.writer_ = std::this_thread::get_id();
         }
         Pass(const Pass&) = delete;
         Pass& operator=(const Pass&) = delete;
         ~Pass() {
             if (share_ == writer) gate_.writer_ = std::thread::id();
-            if (generation_ == generation) gate_.state_ -= share_;
+            if (generation_ == process_generation()) gate_.state_ -= share_;
+            if (share_ == writer) wake_waiters(&gate_);
         }
 
         /// Null for a reader.
@@ -58,17 +38,41 @@ public:
         }
 
     private:
+        [[nodiscard]] std::uint32_t users_in(std::uint64_t state) const {
+            return state >> 32 == generation_ ? static_cast<std::uint32_t>(state) : 0;
+        }
+
+        bool try_to_enter() {
+            for (std::uint64_t seen = gate_.state_; users_in(seen) != writer;) {
+                if (share_ == writer && users_in(seen) > 0)
+                    throw Busy{"cannot refit an index, or edit a scene, while it is being queried"};
+                const std::uint64_t next = (generation_ << 32) + users_in(seen) + share_;
+                if (gate_.state_.compare_exchange_weak(seen, next)) return true;
+            }
+            return false;
+        }
+
+        /// The writer's progress function may be this thread, or be waiting for it.
+        void wait_for_writer() const {
+            constexpr std::chrono::seconds longest_call_back(1);
+            const auto has_left = [this] { return users_in(gate_.state_) != writer; };
+            const auto is_paused = [&] { return has_left() || gate_.is_calling_back_; };
+            const auto has_resumed = [&] { return has_left() || !gate_.is_calling_back_; };
+            if (gate_.writer_ == std::this_thread::get_id() || !wait_until(&gate_, is_paused) ||
+                !wait_until(&gate_, has_resumed, longest_call_back)) {
+                throw Busy{"cannot query an index from within its own refit"};
+            }
+        }
+
         Gate& gate_;
-        std::uint64_t share_;
-        std::uint64_t generation_;
+        std::uint32_t share_;
+        std::uint64_t generation_ = process_generation();
     };
 
 private:
-    static constexpr std::uint64_t generation_step = std::uint64_t{1} << 32;
-    static constexpr std::uint64_t writer = generation_step - 1;
-    static inline constinit std::atomic<std::uint64_t> generation = 0;
+    static constexpr std::uint32_t writer = UINT32_MAX;
 
-    std::atomic<std::uint64_t> state_ = 0;  ///< a generation, plus the readers or `writer`
+    std::atomic<std::uint64_t> state_ = 0;  ///< a generation, over the readers or `writer`
     std::atomic<std::thread::id> writer_;
     std::atomic<bool> is_calling_back_ = false;
 };

@@ -138,15 +138,6 @@ PyObject* call(GtsBBStatus (*function)(Parameters...), Given given) {
     (std::index_sequence_for<Parameters...>());
 }
 
-PyObject* call(PyObject* (*function)(Given), Given given) {
-    return function(given);
-}
-
-PyObject* after_fork(Given) {
-    Gate::forget_all_passes();
-    Py_RETURN_NONE;
-}
-
 template <auto function>
 PyMethodDef method(const char* name) {
     const auto entry = +[](PyObject*, PyObject* const* objects, Py_ssize_t count) -> PyObject* {
@@ -179,6 +170,7 @@ PyMODINIT_FUNC PyInit__native() {
                               GTS_BBOX_METHOD(index_faces),
                               GTS_BBOX_METHOD(index_save),
                               GTS_BBOX_METHOD(index_open),
+                              GTS_BBOX_METHOD(index_open_mapped),
                               GTS_BBOX_METHOD(index_open_memory),
                               GTS_BBOX_METHOD(index_is_closed),
                               GTS_BBOX_METHOD(index_inspect),
@@ -224,7 +216,6 @@ PyMODINIT_FUNC PyInit__native() {
                               method<scene_parts>("scene_parts"),
                               method<scene_ignored>("scene_ignored"),
                               method<scene_skip_ids>("scene_skip_ids"),
-                              method<after_fork>("after_fork"),
                               PyMethodDef{}};
 #undef GTS_BBOX_METHOD
     static PyModuleDef definition{PyModuleDef_HEAD_INIT,

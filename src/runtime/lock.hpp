@@ -1,26 +1,25 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <atomic>
-#include <chrono>
-#include <thread>
+
+#include "runtime/wait.hpp"
 
 namespace gts_bbox {
 
-/// A lock for work that is brief and rare. It names the process that holds it, so a forked child
-/// can tell that the holder is not there.
-class SetupLock {
+/// A lock that a forked child finds free, for work that is brief and rare.
+class Lock {
 public:
     void lock() {
-        const int process = getpid();
-        while (holder_.exchange(process) == process)
-            std::this_thread::sleep_for(std::chrono::microseconds(50));
+        const std::uint32_t own = process_generation();
+        wait_until(this, [&] { return holder_.exchange(own) != own; });
     }
-    void unlock() { holder_ = 0; }
+    void unlock() {
+        holder_ = 0;
+        wake_waiters(this);
+    }
 
 private:
-    std::atomic<int> holder_ = 0;
+    std::atomic<std::uint32_t> holder_ = 0;
 };
 
 }  // namespace gts_bbox

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <memory>
-#include <thread>
 
+#include "runtime/wait.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -39,29 +38,23 @@ public:
 private:
     template <class Make>
     const T& wait_or_make(Make make) const {
-        constexpr int patience = 200;  // milliseconds
-        unsigned seen = 0;
-        for (int silent = 0; peek() == nullptr; ++silent) {
-            if (const unsigned beat = heartbeat_; beat != seen) {
-                seen = beat;
-                silent = 0;
-            }
-            if ((seen == 0 || silent > patience) &&
-                heartbeat_.compare_exchange_strong(seen, seen + 1)) {
-                const Checkpoint::Heartbeat heartbeat(heartbeat_);
-                std::unique_ptr<T> made;
-                try {
-                    made = make();
-                } catch (...) {
-                    heartbeat_ = 0;
-                    throw;
-                }
+        constexpr std::chrono::milliseconds longest_silence(200);
+        const auto has_ended = [this] { return peek() != nullptr || heartbeat_ == 0; };
+        while (peek() == nullptr) {
+            unsigned beat = heartbeat_;
+            if (beat != 0 && wait_until(this, has_ended, longest_silence)) continue;
+            if (!heartbeat_.compare_exchange_strong(beat, beat + 1)) continue;
+            const Checkpoint::Heartbeat heartbeat(heartbeat_);
+            try {
+                std::unique_ptr<T> made = make();
                 if (T* none = nullptr; value_.compare_exchange_strong(none, made.get()))
-                    return *made.release();
-            } else {
-                std::this_thread::sleep_for(std::chrono::milliseconds(1));
-                Checkpoint::pass();
+                    static_cast<void>(made.release());
+            } catch (...) {
+                heartbeat_ = 0;
+                wake_waiters(this);
+                throw;
             }
+            wake_waiters(this);
         }
         return *peek();
     }

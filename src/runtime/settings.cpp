@@ -44,13 +44,12 @@ bool asked_once(Ask ask) {
     unsigned b = 0;
     unsigned c = 0;
     unsigned d = 0;
-    constexpr unsigned wanted = bit_AVX2 | bit_BMI | bit_BMI2;
-    constexpr unsigned sse_and_avx_state = 6;
-    const bool system_saves_registers = __get_cpuid(1, &a, &b, &c, &d) != 0 &&
-                                        (c & bit_OSXSAVE) != 0 && (c & bit_FMA) != 0 &&
-                                        (_xgetbv(0) & sse_and_avx_state) == sse_and_avx_state;
-    return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 &&
-           (b & wanted) == wanted;
+    constexpr unsigned in_leaf_1 = bit_OSXSAVE | bit_AVX | bit_FMA | bit_POPCNT;
+    constexpr unsigned in_leaf_7 = bit_AVX2 | bit_BMI | bit_BMI2;
+    constexpr unsigned sse_and_avx_state = 6;  // which the system must save
+    return __get_cpuid(1, &a, &b, &c, &d) != 0 && (c & in_leaf_1) == in_leaf_1 &&
+           (_xgetbv(0) & sse_and_avx_state) == sse_and_avx_state &&
+           __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (b & in_leaf_7) == in_leaf_7;
 }
 #else
 bool cpu_has_avx2() {

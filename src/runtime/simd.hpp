@@ -77,7 +77,7 @@ public:
 
     Lanes() = default;
     explicit Lanes(T value) {
-        for (Part& part : parts_) part = value - Part{};
+        *this = make([&](std::size_t) { return value - Part{}; });
     }
 
     /// Lane i becomes `lane(i)`.
@@ -122,84 +122,94 @@ public:
 
     T operator[](std::size_t lane) const { return parts_[lane / part_lanes][lane % part_lanes]; }
 
-    friend Lanes operator+(Lanes a, Lanes b) {
+    friend Lanes operator+(const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) { return a.parts_[i] + b.parts_[i]; });
     }
-    friend Lanes operator-(Lanes a, Lanes b) {
+    friend Lanes operator-(const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) { return a.parts_[i] - b.parts_[i]; });
     }
-    friend Lanes operator*(Lanes a, Lanes b) {
+    friend Lanes operator*(const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) { return a.parts_[i] * b.parts_[i]; });
     }
-    friend Lanes operator/(Lanes a, Lanes b) {
+    friend Lanes operator/(const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) { return a.parts_[i] / b.parts_[i]; });
     }
     /// a b + c, rounded once or twice as the CPU likes. It is only for tests that reject.
-    friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
+    friend Lanes multiply_add(const Lanes& a, const Lanes& b, const Lanes& c) {
         return make([&](std::size_t i) { return fused(a.parts_[i], b.parts_[i], c.parts_[i]); });
     }
-    friend Mask operator<(Lanes a, Lanes b) {
+    friend Mask operator<(const Lanes& a, const Lanes& b) {
         return mask([&](std::size_t i) { return a.parts_[i] < b.parts_[i]; });
     }
-    friend Mask operator<=(Lanes a, Lanes b) {
+    friend Mask operator<=(const Lanes& a, const Lanes& b) {
         return mask([&](std::size_t i) { return a.parts_[i] <= b.parts_[i]; });
     }
-    friend Mask operator>(Lanes a, Lanes b) { return b < a; }
-    friend Mask both(Mask a, Mask b) {
+    friend Mask operator>(const Lanes& a, const Lanes& b) { return b < a; }
+    friend Mask both(const Mask& a, const Mask& b) {
         return mask([&](std::size_t i) { return a.parts[i] & b.parts[i]; });
     }
 
-    friend Mask either(Mask a, Mask b) {
+    friend Mask either(const Mask& a, const Mask& b) {
         return mask([&](std::size_t i) { return a.parts[i] | b.parts[i]; });
     }
 
-    friend Lanes min(Lanes a, Lanes b) {
+    friend Lanes min(const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) { return smaller(a.parts_[i], b.parts_[i]); });
     }
-    friend Lanes max(Lanes a, Lanes b) {
+    friend Lanes max(const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) { return larger(a.parts_[i], b.parts_[i]); });
     }
-    friend Lanes abs(Lanes a) {
+    friend Lanes abs(const Lanes& a) {
         return make(
             [&](std::size_t i) { return as_part(as_bits(a.parts_[i]) & ~as_bits(-Part{})); });
     }
-    friend Lanes sqrt(Lanes a) {
+    friend Lanes sqrt(const Lanes& a) {
         return make([&](std::size_t i) { return root(a.parts_[i]); });
     }
-    friend Lanes select(Mask condition, Lanes a, Lanes b) {
+    friend Lanes select(const Mask& condition, const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) {
             const Bits chosen = condition.parts[i];
             return as_part((chosen & as_bits(a.parts_[i])) | (~chosen & as_bits(b.parts_[i])));
         });
     }
-    friend Lanes select(bool condition, Lanes a, Lanes b) { return condition ? a : b; }
+    friend Lanes select(bool condition, const Lanes& a, const Lanes& b) {
+        return condition ? a : b;
+    }
 
     // Reductions leave their result in every lane. They pair lanes in the same order at any
     // register width, so that sums do not depend on the instruction set.
-    friend Lanes min_of_lanes(Lanes a) {
+    friend Lanes min_of_lanes(const Lanes& a) {
         return a.reduce([](Lanes x, Lanes y) { return min(x, y); });
     }
-    friend Lanes max_of_lanes(Lanes a) {
+    friend Lanes max_of_lanes(const Lanes& a) {
         return a.reduce([](Lanes x, Lanes y) { return max(x, y); });
     }
-    friend Lanes sum_of_lanes(Lanes a) {
+    friend Lanes sum_of_lanes(const Lanes& a) {
         return a.reduce([](Lanes x, Lanes y) { return x + y; });
     }
 
 private:
+    // Loops here, or operands by value, would keep the parts in memory until late in a compilation,
+    // and double its time.
+    static_assert(part_count <= 4);
+
     template <class Function>
-    static Lanes make(Function part) {
+    static Lanes make(const Function& part) {
         Lanes result;
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < part_count; ++i) result.parts_[i] = part(i);
+        result.parts_[0] = part(0);
+        if constexpr (part_count > 1) result.parts_[1] = part(1);
+        if constexpr (part_count > 2) result.parts_[2] = part(2);
+        if constexpr (part_count > 3) result.parts_[3] = part(3);
         return result;
     }
 
     template <class Function>
-    static Mask mask(Function part) {
+    static Mask mask(const Function& part) {
         Mask result;
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < part_count; ++i) result.parts[i] = as_bits(part(i));
+        result.parts[0] = as_bits(part(0));
+        if constexpr (part_count > 1) result.parts[1] = as_bits(part(1));
+        if constexpr (part_count > 2) result.parts[2] = as_bits(part(2));
+        if constexpr (part_count > 3) result.parts[3] = as_bits(part(3));
         return result;
     }
 
@@ -223,9 +233,7 @@ private:
     static Bits as_bits(Vector vector) {
         return reinterpret_cast<Bits>(vector);
     }
-    static Part as_part(Bits bits) {
-        return reinterpret_cast<Part>(bits);
-    }
+    static Part as_part(Bits bits) { return reinterpret_cast<Part>(bits); }
 
 #ifdef __SSE2__
 // The intrinsic of that name for this lane type and register width.

@@ -1,13 +1,9 @@
-// All that differs between operating systems. runtime/system/ has a file for each.
+// What differs between operating systems, apart from files. runtime/system/ has the code for each.
 #pragma once
 
 #include <pthread.h>
 
 #include <cstddef>
-#include <memory>
-#include <span>
-
-#include "runtime/function_ref.hpp"
 
 namespace gts_bbox::system {
 
@@ -21,17 +17,7 @@ unsigned usable_cpus();
 /// to its own threads. Returns false if it cannot.
 bool start_helper(pthread_t& thread, void* (*work)(void*), void* data);
 
-// The next two take paths in UTF-8, and throw std::system_error.
-
-/// The bytes of a file, in pages that processes share. The file may be replaced meanwhile.
-struct Mapping {
-    std::shared_ptr<const std::byte> data;
-    std::size_t size = 0;
-};
-Mapping map_file(const char* path);
-
-/// Gives `path` the bytes that `produce` writes. Whatever fails, it has those or its old ones.
-using Write = FunctionRef<void(std::span<const std::byte>)>;
-void replace_file(const char* path, FunctionRef<void(Write)> produce);
+/// Has each later `fork` call these on the thread that forks. Either may be null.
+void on_fork(void (*before)(), void (*in_child)());
 
 }  // namespace gts_bbox::system

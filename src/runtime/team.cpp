@@ -1,56 +1,30 @@
 #include "runtime/team.hpp"
 
-#include <chrono>
 #include <exception>
-#include <thread>
 #include <utility>
 
 #include "runtime/system.hpp"
+#include "runtime/wait.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// The outermost team of this thread. It is null during a loop, whose tasks may start other loops.
+thread_local Team* innermost_team = nullptr;
+/// The team that this thread's next loop uses. It is null during a loop, whose tasks may start
+/// other loops.
 thread_local Team* idle_team = nullptr;
 
-/// Waking a thread takes about as long as starting one, so a wait that may be short begins awake.
-template <class Condition>
-void poll_briefly(Condition is_met) {
-    const auto deadline = std::chrono::steady_clock::now() + 500us;
-    while (!is_met() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
-}
-
 }  // namespace
-
-/// A thread must not be cancelled while others work on its stack.
-class Uncancellable {
-public:
-    Uncancellable() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state_); }
-    Uncancellable(const Uncancellable&) = delete;
-    Uncancellable& operator=(const Uncancellable&) = delete;
-    ~Uncancellable() { pthread_setcancelstate(state_, nullptr); }
-
-private:
-    int state_ = 0;
-};
 
 /// Tasks that are open to a team's helpers. None is at work on them once this is gone.
 class Team::Loop {
 public:
     Loop(Team& team, std::size_t count, std::size_t seats, FunctionRef<void(std::size_t)> task)
-        : team_(team), count_(count), task_(task) {
+        : team_(team), count_(count), seats_(seats), task_(task) {
         idle_team = nullptr;
-        {
-            const std::scoped_lock lock(team.mutex_);
-            team.loop_ = this;
-            team.free_seats_ = seats;
-            ++team.round_;
-        }
-        team.has_new_round_.notify_all();
-        team.grow_to(seats);
+        team.loop_ = this;
+        call_for_helpers();
     }
     Loop(const Loop&) = delete;
     Loop& operator=(const Loop&) = delete;
@@ -63,7 +37,9 @@ public:
 
     /// It catches nothing, since what unwinds here may be the end of the calling thread.
     void work_as_caller() {
-        drain();
+        while (do_next_task()) {
+            if (team_.was_dismissed_) call_for_helpers();
+        }
         wait_for_helpers();
         if (failure_) std::rethrow_exception(failure_);
     }
@@ -75,15 +51,24 @@ public:
         };
         const Checkpoint checkpoint(check);
         try {
-            drain();
+            while (!team_.is_dismissed_ && do_next_task()) continue;
         } catch (...) {
             if (!abandon()) failure_ = std::current_exception();
         }
     }
 
 private:
-    void drain() {
-        for (std::size_t i = next_++; i < count_; i = next_++) task_(i);
+    void call_for_helpers() {
+        team_.was_dismissed_ = false;
+        team_.free_seats_ = seats_;
+        wake_waiters(&team_.free_seats_);
+        team_.grow_to(seats_);
+    }
+
+    bool do_next_task() {
+        const std::size_t i = next_++;
+        if (i < count_) task_(i);
+        return i < count_;
     }
 
     /// Returns whether it already was.
@@ -94,40 +79,29 @@ private:
 
     /// The caller's checkpoint can end the wait, however long a helper's last task is.
     void wait_for_helpers() {
-        const auto are_done = [this] { return team_.working_ == 0; };
-        poll_briefly(are_done);
-        for (;; Checkpoint::pass()) {
-            std::unique_lock lock(team_.mutex_);
-            team_.free_seats_ = 0;
-            if (team_.has_ended_work_.wait_for(lock, 10ms, are_done)) return;
-        }
+        team_.free_seats_ = 0;
+        wait_until(&team_.working_, [this] { return team_.working_ == 0; });
     }
 
-    Uncancellable uncancellable_;
+    Uncancellable uncancellable_;  ///< since others work on this thread's stack
     Team& team_;
     std::size_t count_;
+    std::size_t seats_;
     FunctionRef<void(std::size_t)> task_;
     std::atomic<std::size_t> next_ = 0;
     std::atomic<bool> is_abandoned_ = false;
     std::exception_ptr failure_;
 };
 
-Team::Team(unsigned threads) {
+Team::Team(unsigned threads) : outer_(std::exchange(innermost_team, this)) {
     if (idle_team == nullptr) idle_team = this;
     idle_team->grow_to(threads - 1);
 }
 
 Team::~Team() {
+    dismiss();
     if (idle_team == this) idle_team = nullptr;
-    if (size_ == 0) return;
-    {
-        const std::scoped_lock lock(mutex_);
-        is_dismissed_ = true;
-        ++round_;
-    }
-    has_new_round_.notify_all();
-    const Uncancellable uncancellable;
-    for (std::size_t i = 0; i < size_; ++i) pthread_join(helpers_[i], nullptr);
+    innermost_team = outer_;
 }
 
 void Team::share(std::size_t count, unsigned threads, FunctionRef<void(std::size_t)> task) {
@@ -136,6 +110,9 @@ void Team::share(std::size_t count, unsigned threads, FunctionRef<void(std::size
 }
 
 void Team::grow_to(std::size_t size) {
+    if (size_ >= size) return;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, [] { system::on_fork(dismiss_all_of_this_thread, nullptr); });
     const auto start = [](void* team) -> void* {
         static_cast<Team*>(team)->help();
         return nullptr;
@@ -144,23 +121,35 @@ void Team::grow_to(std::size_t size) {
 }
 
 void Team::help() {
-    for (std::size_t seen = 0;;) {
-        const auto is_new_round = [&] { return round_ != seen; };
-        poll_briefly(is_new_round);
-        std::unique_lock lock(mutex_);
-        has_new_round_.wait(lock, is_new_round);
+    for (;;) {
+        wait_until(&free_seats_, [this] { return free_seats_ > 0 || is_dismissed_; });
         if (is_dismissed_) return;
-        seen = round_;
-        if (free_seats_ == 0) continue;
-        --free_seats_;
+        // It counts as working first, so that a loop cannot end between that and its seat.
         ++working_;
-        Loop& loop = *loop_;
-        lock.unlock();
-        loop.work_as_helper();
-        lock.lock();
+        if (take_seat()) loop_->work_as_helper();
         --working_;
-        has_ended_work_.notify_one();
+        wake_waiters(&working_);
     }
+}
+
+bool Team::take_seat() {
+    std::size_t seats = free_seats_;
+    while (seats > 0 && !free_seats_.compare_exchange_weak(seats, seats - 1)) continue;
+    return seats > 0;
+}
+
+void Team::dismiss() {
+    if (size_ == 0) return;
+    is_dismissed_ = true;
+    wake_waiters(&free_seats_);
+    const Uncancellable uncancellable;
+    while (size_ > 0) pthread_join(helpers_[--size_], nullptr);
+    is_dismissed_ = false;
+    was_dismissed_ = true;
+}
+
+void Team::dismiss_all_of_this_thread() {
+    for (Team* team = innermost_team; team != nullptr; team = team->outer_) team->dismiss();
 }
 
 }  // namespace gts_bbox

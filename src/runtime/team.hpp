@@ -6,9 +6,7 @@
 
 #include <array>
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
-#include <mutex>
 
 #include "runtime/function_ref.hpp"
 
@@ -34,15 +32,18 @@ private:
 
     void grow_to(std::size_t size);
     void help();
+    bool take_seat();
+    /// Each helper finishes its task, and is joined.
+    void dismiss();
+    /// Comes before a fork in a progress function, so that the child misses no thread.
+    static void dismiss_all_of_this_thread();
 
-    std::mutex mutex_;  ///< guards each write to the next five
+    Team* outer_;  ///< the one that this thread made before
     Loop* loop_ = nullptr;
-    std::size_t free_seats_ = 0;
-    bool is_dismissed_ = false;
-    std::atomic<std::size_t> round_ = 0;  ///< counts the loops, and the dismissal
-    std::atomic<std::size_t> working_ = 0;
-    std::condition_variable has_new_round_;
-    std::condition_variable has_ended_work_;
+    std::atomic<std::size_t> free_seats_ = 0;  ///< the helpers that the loop still takes
+    std::atomic<std::size_t> working_ = 0;     ///< those that have a seat, or are taking one
+    std::atomic<bool> is_dismissed_ = false;
+    bool was_dismissed_ = false;  ///< since the loop last called for helpers
     std::array<pthread_t, max_threads> helpers_;
     std::size_t size_ = 0;
 };

@@ -58,7 +58,9 @@ def whole_programs(bench, mesh, rounds):
             (folder / "solid.gts").write_text(solid)
             case = (ROOT / "tests/consumers/solid.gfs").read_text().replace("? 6", "? 7")
             (folder / "solid.gfs").write_text(case)
-            rows += _race("`gerris3D`", folder, ["gerris3D", "solid.gfs"], rounds)
+            rows += _race("`gerris3D`, refining", folder, ["gerris3D", "solid.gfs"], rounds)
+            flow = ["gerris3D", ROOT / "tests/consumers/flow.gfs"]
+            rows += _race("`gerris3D`, with time steps", folder, flow, rounds)
     return rows
 
 

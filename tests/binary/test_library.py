@@ -59,6 +59,13 @@ def test_the_archive_has_no_other_names_that_could_clash():
     symbols = run("nm", "--extern-only", "--defined-only", PREFIX / "lib/libgts-bbox.a").stdout
     strong = set(re.findall(r"^\w+ [BDRTW] (\S+)$", symbols, re.M))
     assert {name for name in strong if not name.startswith("_Z")} == EXPORTS
+    # Weak ones may also be the standard library's templates, which are the same in every program.
+    kinds = re.findall(r"^\w+ ([A-Za-z]) (_Z\S+)$", symbols, re.M)
+    foreign = [(kind, name) for kind, name in kinds if not re.search("gts_bbox|GtsBB", name)]
+    assert kinds and [
+        name for kind, name in foreign
+        if kind not in "VW" or not re.match(r"_Z[A-Z]*(St|Sa|9__gnu_cxx)", name)
+    ] == []
 
 
 @pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="the CPU has no AVX2")

@@ -58,6 +58,12 @@ def test_gtscompare(tools, take_over):
     assert take_over(*command) == (stock.stdout, stock.stderr)
 
 
+def test_a_refused_gtscompare_prints_no_figure(tools, take_over):
+    output, errors = take_over("gtscompare", tools / "a.gts", tools / "b.gts", 0.000002)
+    assert "more samples" in errors
+    assert re.search(r"Average: *nan", output + errors)
+
+
 def test_gtscheck(tools, take_over):
     def self_intersections(text):
         """The counts and the vertices. Their order depends on addresses."""
@@ -166,10 +172,11 @@ def test_a_static_libgts_is_found():
 
 @pytest.mark.trial
 @pytest.mark.skipif(not has_gerris(), reason="Gerris is not installed")
-def test_gerris(tools, take_over):
+@pytest.mark.parametrize("case", ["solid.gfs", "flow.gfs"])
+def test_gerris(tools, take_over, case):
     with open(tools / "a.gts") as ball:
         Path("solid.gts").write_text(run("transform", "--scale", 0.2, stdin=ball).stdout)
-    command = ["gerris3D", HERE / "solid.gfs"]
+    command = ["gerris3D", HERE / case]
     stock = run(*command).stdout
     assert "Solid volume fraction" in stock
     assert take_over(*command)[0] == stock

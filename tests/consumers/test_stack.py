@@ -12,3 +12,11 @@ def test_calls_fit_the_stated_stack(isa):
     *index, classic = map(int, run(program, env={"GTS_BBOX_ISA": isa}).stdout.split())
     assert len(index) == 13
     assert max(index) <= 100 and classic <= 48
+
+
+@pytest.mark.parametrize("kibibytes", [2000, 2030, 2048, 9000])
+def test_helpers_have_their_stack_beside_the_hosts_thread_local_data(kibibytes):
+    here = Path(__file__).parent
+    program = compile_c(here / "thread_locals.c", "gts-bbox", flags=[f"-DKIBIBYTES={kibibytes}"])
+    run("cc", "-shared", "-fPIC", here / "threads_started.c", "-o", "threads.so")
+    assert "thread started" in run(program, env={"LD_PRELOAD": "./threads.so"}).stderr

@@ -9,6 +9,7 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
                    void* argument) {
     __typeof__(pthread_create)* next = NULL;
     *(void**)&next = dlsym(RTLD_NEXT, "pthread_create");
-    fputs("thread started\n", stderr);
-    return next(thread, attributes, run, argument);
+    int error = next(thread, attributes, run, argument);
+    if (error == 0) fputs("thread started\n", stderr);
+    return error;
 }

@@ -81,3 +81,18 @@ def test_the_static_library_takes_over_from_a_shared_libgts():
     result = run("./a.out", env={**ON_ITS_OWN, "G_MESSAGES_DEBUG": "all"})
     assert "libgts found" in result.stderr
     assert result.stdout.startswith("distance: min")
+
+
+@pytest.mark.parametrize(
+    "wanted, is_found",
+    [("1.0", True), ("1.0...{}", True), ("1.0...<2", True), ("1.0...<{}", False),
+     ("1.0...1.2", False), ("99", False)],
+)
+def test_the_cmake_package_honours_a_range_of_versions(wanted, is_found):
+    [version] = pkg_config("--modversion", "gts-bbox")
+    Path("CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.19)\nproject(user NONE)\n"
+        f"find_package(gts-bbox {wanted.format(version)} CONFIG REQUIRED)\n"
+    )
+    run("cmake", "-B", "user-build", f"-Dgts-bbox_DIR={PREFIX}/lib/cmake/gts-bbox",
+        status=int(not is_found))

@@ -1,6 +1,7 @@
 """The Python examples, and the code in the manual."""
 
 import math
+import os
 import re
 import sys
 from pathlib import Path
@@ -53,6 +54,24 @@ def test_a_grid_on_a_dask_cluster():
     shared, own, volume = map(float, re.findall(r"[\d.]+", output))
     assert own < 0.05 * shared
     assert volume == pytest.approx(2 * math.pi**2 * 0.4**2, rel=0.02)
+
+
+@pytest.mark.trial
+def test_the_dask_example_survives_a_restart_of_its_workers(cube):
+    pytest.importorskip("distributed")
+    cube.save("cube")
+    Path("restart.py").write_text("""if __name__ == "__main__":
+        from dask_grid import *
+        with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0",
+                          local_directory="scratch") as cluster, Client(cluster) as client:
+            client.register_worker_plugin(SharedIndex(Path("cube").read_bytes()))
+            Path("cube").unlink()
+            client.restart()
+            print(volume())
+    """)
+    paths = f"{EXAMPLES}:{os.environ['PYTHONPATH']}"
+    output = run(sys.executable, "restart.py", env={"PYTHONPATH": paths}).stdout
+    assert float(output) == pytest.approx(1, rel=0.1)
 
 
 @pytest.mark.parametrize("page", [

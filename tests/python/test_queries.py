@@ -26,7 +26,7 @@ def test_the_package_is_typed_documented_and_complete():
     exported = (ROOT / "tests/binary/exports.txt").read_text()
     variants = "_one|_with_.*|_deeper_than"
     for kind, others in {
-        Index: "all_hits any_hit first_hit new_surface count bytes free describe",
+        Index: "all_hits any_hit first_hit new_surface count bytes free describe open_mapped",
         gts_bbox.Scene: "new count bytes free",
     }.items():
         names = re.findall(f"gts_bb_{kind.__name__.lower()}_(.*?)(?:{variants})?$", exported, re.M)

@@ -14,17 +14,17 @@ Queries closest(const Shared& index, const Points& points) {
 }
 
 /// A mesh, points to ask at, and for each another to aim at.
-struct Scene {
+struct Subject {
     Mesh mesh;
     Points points;
     Points aims;
 
-    Scene(Mesh whole, const Box3& region, std::size_t rows)
+    Subject(Mesh whole, const Box3& region, std::size_t rows)
         : mesh(std::move(whole)),
           points(points_in(region, rows)),
           aims(points_in(region, rows, 2)) {}
 
-    void add(const Scene& other, const Pose& pose) {
+    void add(const Subject& other, const Pose& pose) {
         mesh = joined(mesh, posed(other.mesh, pose));
         std::ranges::copy(posed(other.points, pose), std::back_inserter(points));
         std::ranges::copy(posed(other.aims, pose), std::back_inserter(aims));
@@ -34,22 +34,22 @@ struct Scene {
 constexpr Pose unmoved = Pose::identity();
 
 void add_three_queries(std::vector<Cliff>& all, const std::string& name, double limit,
-                       const std::function<Scene(bool)>& make) {
+                       const std::function<Subject(bool)>& make) {
     const auto add = [&](const char* query, auto ask) {
         all.push_back({query + name, limit, [=](bool is_awkward) -> Queries {
-                           const Scene scene = make(is_awkward);
+                           const Subject scene = make(is_awkward);
                            const Shared index = shared(Index(scene.mesh));
                            std::ignore = index->contains({scene.points[0]});
                            return [=] { ask(*index, scene); };
                        }});
     };
-    add("closest: ", [](const Index& index, const Scene& s) { return index.closest(s.points); });
-    add("rays: ", [](const Index& index, const Scene& s) {
+    add("closest: ", [](const Index& index, const Subject& s) { return index.closest(s.points); });
+    add("rays: ", [](const Index& index, const Subject& s) {
         GtsBBRays rays = gts_bb_segments(Rows(s.points), Rows(s.aims));
         rays.t_max = inf;
         return index.first_hit(rays);
     });
-    add("inside: ", [](const Index& index, const Scene& s) { return index.contains(s.points); });
+    add("inside: ", [](const Index& index, const Subject& s) { return index.contains(s.points); });
 }
 
 void add_scales(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
@@ -61,8 +61,8 @@ void add_scales(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
              return closest(shared(Index::of_points(cloud)), points_in(site, rows));
          }});
     add_three_queries(all, "a scan and a cube at 1e6", 3, [=](bool is_awkward) {
-        return Scene(is_awkward ? joined(scan, moved(cube(), {1e6, 1e6, 1e6})) : scan,
-                     scan.bounds(), rows);
+        return Subject(is_awkward ? joined(scan, moved(cube(), {1e6, 1e6, 1e6})) : scan,
+                       scan.bounds(), rows);
     });
     add_three_queries(all, "a scan in cubes of 1e4, 1e8 and 1e12", 3, [=](bool is_awkward) {
         Mesh mesh = scan;
@@ -70,10 +70,10 @@ void add_scales(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
             if (is_awkward)
                 mesh = joined(mesh, moved(cube(), -0.5 * Point{size, size, size}, size));
         }
-        return Scene(mesh, scan.bounds(), rows);
+        return Subject(mesh, scan.bounds(), rows);
     });
     add_three_queries(all, "64 parts 1e6 apart", 3, [=](bool is_awkward) {
-        Scene scene({}, {}, 0);
+        Subject scene({}, {}, 0);
         for (const Point& place : points_in({{}, {20, 20, 20}}, 64)) {
             scene.add({blob(3), blob(3).bounds(), rows / 64},
                       {unmoved.rows, (is_awkward ? 1e6 : 2) * place});
@@ -95,8 +95,8 @@ void add_scales(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
                        return closest(shared(Index(scan)), points);
                    }});
     all.push_back({"closest: queries at two sites 1e6 apart, not 3", 3, [=](bool is_awkward) {
-                       const Scene site(scan, scan.bounds(), rows);
-                       Scene both = site;
+                       const Subject site(scan, scan.bounds(), rows);
+                       Subject both = site;
                        both.add(site, {unmoved.rows, {is_awkward ? 1e6 : 3, 0, 0}});
                        return closest(shared(Index(both.mesh)), both.points);
                    }});
@@ -116,8 +116,8 @@ void add_ties(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
         if (is_awkward)
             mesh.faces.resize(mesh.faces.size() / 6 * 2 + mesh.faces.size(), mesh.faces[0]);
         const Point corner = mesh.triangle(0)[0];
-        return Scene(mesh, {corner - Point{0.02, 0.02, 0.02}, corner + Point{0.02, 0.02, 0.02}},
-                     rows);
+        return Subject(mesh, {corner - Point{0.02, 0.02, 0.02}, corner + Point{0.02, 0.02, 0.02}},
+                       rows);
     });
     all.push_back({"rays: down through a grid's vertices", 10,
                    [=](bool is_awkward) -> Queries {
@@ -135,12 +135,12 @@ void add_ties(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
 void add_slivers(std::vector<Cliff>& all, std::size_t rows) {
     const Box3 around_pipe{{-2, -2, -1}, {2, 2, 51}};
     add_three_queries(all, "a turned pipe of 2,000 sides", 5, [=](bool is_awkward) {
-        Scene scene({}, {}, 0);
+        Subject scene({}, {}, 0);
         scene.add({pipe(2000, 50), around_pipe, rows / 4}, is_awkward ? any_rotation() : unmoved);
         return scene;
     });
     add_three_queries(all, "30 pipes, each turned its own way", 5, [=](bool is_awkward) {
-        Scene scene({}, {}, 0);
+        Subject scene({}, {}, 0);
         for (const Point& place : points_in({{}, {60, 60, 60}}, 30)) {
             scene.add({pipe(300, 50), around_pipe, rows / 120},
                       {is_awkward ? any_rotation(scene.points.size()).rows : unmoved.rows, place});

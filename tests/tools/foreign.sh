@@ -9,17 +9,20 @@ declare -A architectures=(
     [i386]='i686-linux-gnu i386 x86 little'
 )
 
-# Where we match Debian 12's libgts. docs/guarantees.md says how the other builds differ.
-matched_architectures=(arm64 ppc64el)
+# The releases of Debian whose libgts we compare with. That of i386 computes on the x87, with more
+# digits than a double has.
+declare -A compared_releases=([arm64]='bookworm trixie' [ppc64el]=bookworm [s390x]=bookworm)
+# The figures of a GtsRange that differ in their last bits. docs/guarantees.md says why.
+declare -A last_bits=([trixie-arm64]='sum mean stddev' [bookworm-s390x]='sum2 stddev')
 
-# Unpacks libgts and GLib of Debian 12, without installing them, and prints where.
+# Unpacks libgts and GLib of a Debian release, without installing them, and prints where.
 foreign_root() {
-    local architecture=$1 link
-    local root=$PWD/build-roots/bookworm-$architecture
+    local release=$1 architecture=$2 link
+    local root=$PWD/build-roots/$release-$architecture
     if [[ ! -e $root ]]; then
         rm -rf "$root.partial" && mkdir -p build-roots
         quietly mmdebstrap --variant=extract --architectures="$architecture" \
-            --include=libgts-dev,libgts-bin,libglib2.0-dev,libstdc++6 bookworm "$root.partial" || return
+            --include=libgts-dev,libgts-bin,libglib2.0-dev,libgmp-dev,libstdc++6 "$release" "$root.partial" || return
         [[ -e $root.partial/lib ]] || ln -s usr/lib "$root.partial/lib"
         [[ -e $root.partial/lib64 ]] || ln -s usr/lib64 "$root.partial/lib64"
         # An absolute link would lead out of the root.
@@ -32,11 +35,11 @@ foreign_root() {
 }
 
 test_on() {
-    local architecture=$1 triplet qemu family endian root
+    local architecture=$1 triplet qemu family endian root release
     read -r triplet qemu family endian <<<"${architectures[$architecture]}"
     local folder=build-$architecture multiarch=${triplet/i686/i386}
     need "g++-$triplet"
-    root=$(foreign_root "$architecture")
+    root=$(foreign_root bookworm "$architecture")
     cat >"$root/meson.ini" <<END
 [binaries]
 cpp = ['ccache', '$triplet-g++', '--sysroot=$root']
@@ -54,13 +57,17 @@ cpu = '$family'
 endian = '$endian'
 END
     local -x QEMU_LD_PREFIX=$root
+    # qemu's default CPU signs return addresses, which doubles the time of Debian 13's code.
+    [[ $architecture != arm64 ]] || local -x QEMU_CPU=cortex-a72
     [[ -e $folder/build.ninja ]] ||
         configure "$folder" --cross-file "$root/meson.ini" -Dtests=true -Dwerror=true
     echo "On $architecture"
-    native_tests "$folder" core assemblies faults standalone surface
+    native_tests "$folder" core assemblies faults rational standalone surface
     diff <(build/tests/digest) <("qemu-$qemu" "$folder/tests/digest")
-    if [[ " ${matched_architectures[*]} " == *" $architecture "* ]]; then
-        echo "On $architecture, against its libgts"
-        native_tests "$folder" parity parity-frozen parity-self-freezing
-    fi
+    for release in ${compared_releases[$architecture]-}; do
+        echo "On $architecture, against the libgts of Debian $release"
+        QEMU_LD_PREFIX=$(foreign_root "$release" "$architecture")
+        GTS_BBOX_TEST_LAST_BITS=${last_bits[$release-$architecture]-} \
+            native_tests "$folder" parity parity-frozen parity-self-freezing
+    done
 }

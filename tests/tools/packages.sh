@@ -25,6 +25,9 @@ is_present() {
     libgfs-dev) pkg-config gerris3D ;;
     openmpi-bin) command -v mpirun ;;
     locales) test -e /usr/share/i18n/locales/de_DE ;;
+    xxhash) command -v xxhsum ;;
+    acl) command -v setfacl ;;
+    libomp5-14) "$python" -c 'import ctypes; ctypes.CDLL("libomp.so.5")' ;;
     xz-utils) command -v xz ;;
     abigail-tools) command -v abidiff ;;
     qemu-user) command -v qemu-aarch64 ;;

@@ -5,7 +5,7 @@
 namespace gts_bbox::saved {
 namespace {
 
-constexpr std::uint32_t format = 1;
+constexpr std::uint32_t format = 2;
 constexpr std::array<char, 8> magic{'\x89', 'G', 'T', 'S', 'B', 'B', '\r', '\n'};
 
 enum Flags : std::uint32_t { has_indices = 1, is_welded = 2 };
@@ -58,7 +58,8 @@ Buffer<T> in_file_order(std::span<const T> values) {
                                                       : converted(values);
 }
 
-Header checked_header(std::span<const std::byte> bytes) {
+/// `bytes` are the first block of a file of that size, or all of a shorter one.
+Header checked_header(std::span<const std::byte> bytes, std::size_t file_size) {
     const std::size_t known = std::min(bytes.size(), magic.size());
     require(known > 0 && std::memcmp(bytes.data(), magic.data(), known) == 0,
             "is not a saved index");
@@ -77,12 +78,12 @@ Header checked_header(std::span<const std::byte> bytes) {
     require((header.flags & has_indices) != 0 ||
                 header.point_count() == header.primitives * corner_count(shape),
             bad);
-    const std::uint64_t size =
-        2 * block_size + in_whole_blocks(header.point_count() * sizeof(Point)) +
-        in_whole_blocks(header.index_count(has_indices) * 4) +
-        in_whole_blocks(header.index_count(is_welded) * 4) + header.cache_bytes;
-    require(bytes.size() >= size, "is cut short");
-    require(bytes.size() == size, "is damaged: it is longer than its header says");
+    const std::uint64_t blocks = 2 + blocks_for(header.point_count() * sizeof(Point)) +
+                                 blocks_for(header.index_count(has_indices) * 4) +
+                                 blocks_for(header.index_count(is_welded) * 4);
+    const std::uint64_t size = blocks * block_size + header.cache_bytes;
+    require(file_size >= size, "is cut short");
+    require(file_size == size, "is damaged: it is longer than its header says");
     return header;
 }
 
@@ -102,6 +103,45 @@ RefittableBvh built_from(const Header& header, std::span<const double> coordinat
             static_cast<std::size_t>(header.rows),
             bounds,
             execution};
+}
+
+/// The model may go on using the memory.
+std::unique_ptr<Model> model_in(const Header& header, Memory memory, Reader::Load load,
+                                const Execution& execution) {
+    Reader reader({reinterpret_cast<const Block*>(memory.data.get()), memory.size / block_size},
+                  header.format == 1 ? Checksum(Fletcher()) : Xxh64(), load);
+    reader.section<Header>(1);
+    const std::span coordinates = reader.section<double>(3 * header.point_count());
+    const std::span given = reader.section<std::uint32_t>(header.index_count(has_indices));
+    const std::span welded = reader.section<std::uint32_t>(header.index_count(is_welded));
+    const bool was_welded = (header.flags & is_welded) != 0;
+    require(was_welded == (header.weld > 0));
+    Recipe recipe{static_cast<Rule>(header.rule), header.weld, (header.flags & has_indices) != 0,
+                  was_welded ? in_file_order(given) : Buffer<std::uint32_t>()};
+    require(std::ranges::all_of(recipe.unwelded_indices,
+                                [&](std::uint32_t row) { return row < header.rows; }));
+
+    if (header.cache_bytes == 0 || header.cache_version != cache_version()) {
+        reader.section<Block>(header.cache_bytes / block_size);
+        reader.finish();
+        recipe.unwelded_indices.own_tightly();
+        return std::make_unique<Model>(
+            built_from(header, in_file_order(coordinates),
+                       in_file_order(was_welded ? welded : given), execution),
+            std::move(recipe));
+    }
+    Cache cache = read_cache(
+        reader, {static_cast<Shape>(header.shape), static_cast<std::size_t>(header.primitives),
+                 static_cast<std::size_t>(header.rows), header.flags != 0});
+    reader.finish();
+    auto model = std::make_unique<Model>(RefittableBvh(std::move(cache.tree)), std::move(recipe),
+                                         std::move(memory.data));
+    if (cache.solid) model->adopt_solid(std::move(*cache.solid));
+    return model;
+}
+
+Memory memory_of(const std::shared_ptr<Buffer<Block>>& blocks) {
+    return {{blocks, blocks->begin()->bytes.data()}, blocks->bytes()};
 }
 
 }  // namespace
@@ -146,42 +186,37 @@ void write_model(const Model& model, Contents contents, system::Write write) {
     writer.finish();
 }
 
-std::unique_ptr<Model> read_model(system::Mapping memory, const Execution& execution) {
-    const Header header = checked_header({memory.data.get(), memory.size});
+std::unique_ptr<Model> read_model(Memory memory, const Execution& execution) {
+    const Header header =
+        checked_header({memory.data.get(), std::min(memory.size, block_size)}, memory.size);
     if (reinterpret_cast<std::uintptr_t>(memory.data.get()) % block_size != 0) {
         const auto aligned = std::make_shared<Buffer<Block>>(memory.size / block_size);
         std::memcpy(aligned->begin(), memory.data.get(), memory.size);
-        memory.data = {aligned, aligned->begin()->bytes};
+        memory = memory_of(aligned);
     }
-    Reader reader({memory.data.get(), memory.size});
-    reader.section<Header>(1);
-    const std::span coordinates = reader.section<double>(3 * header.point_count());
-    const std::span given = reader.section<std::uint32_t>(header.index_count(has_indices));
-    const std::span welded = reader.section<std::uint32_t>(header.index_count(is_welded));
-    const bool was_welded = (header.flags & is_welded) != 0;
-    require(was_welded == (header.weld > 0));
-    Recipe recipe{static_cast<Rule>(header.rule), header.weld, (header.flags & has_indices) != 0,
-                  was_welded ? in_file_order(given) : Buffer<std::uint32_t>()};
-    require(std::ranges::all_of(recipe.unwelded_indices,
-                                [&](std::uint32_t row) { return row < header.rows; }));
+    const auto is_all_there = [](std::size_t) {};
+    return model_in(header, std::move(memory), is_all_there, execution);
+}
 
-    if (header.cache_bytes == 0 || header.cache_version != cache_version()) {
-        reader.section<Block>(header.cache_bytes / block_size);
-        reader.finish();
-        recipe.unwelded_indices.own_tightly();
-        return std::make_unique<Model>(
-            built_from(header, in_file_order(coordinates),
-                       in_file_order(was_welded ? welded : given), execution),
-            std::move(recipe));
-    }
-    Cache cache = read_cache(
-        reader, {static_cast<Shape>(header.shape), static_cast<std::size_t>(header.primitives),
-                 static_cast<std::size_t>(header.rows), header.flags != 0});
-    reader.finish();
-    auto model = std::make_unique<Model>(RefittableBvh(std::move(cache.tree)), std::move(recipe),
-                                         std::move(memory.data));
-    if (cache.solid) model->adopt_solid(std::move(*cache.solid));
-    return model;
+std::unique_ptr<Model> read_model(system::InputFile& file, const Execution& execution) {
+    const auto read = [&](std::span<std::byte> bytes) {
+        require(file.read(bytes), "is cut short");
+    };
+    Block first{};
+    const std::span start = std::span(first.bytes).first(std::min(file.size(), block_size));
+    read(start);
+    const Header header = checked_header(start, file.size());
+    const auto copy = std::make_shared<Buffer<Block>>(file.size() / block_size);
+    (*copy)[0] = first;
+    std::size_t loaded = 1;
+    const auto load = [&](std::size_t count) {
+        constexpr std::size_t blocks_ahead = 2048;  // few enough to stay in the cache
+        if (count <= loaded) return;
+        const std::size_t end = std::min(count + blocks_ahead, copy->size());
+        read(std::as_writable_bytes(std::span(&(*copy)[loaded], end - loaded)));
+        loaded = end;
+    };
+    return model_in(header, memory_of(copy), load, execution);
 }
 
 }  // namespace gts_bbox::saved

@@ -1,12 +1,8 @@
 // The bytes of a saved index: sections that each fill whole blocks, and then a checksum.
 #pragma once
 
-#include <bit>
-#include <span>
-
-#include "bvh/bvh.hpp"
-#include "runtime/system.hpp"
-#include "runtime/work.hpp"
+#include "model/saved/checksum.hpp"
+#include "runtime/file.hpp"
 
 namespace gts_bbox::saved {
 
@@ -19,35 +15,6 @@ inline void require(bool condition,
                     const char* cause = "is damaged: its contents do not fit together") {
     if (!condition) throw BadFile{cause};
 }
-
-inline constexpr std::size_t block_size = 64;
-struct alignas(block_size) Block {
-    std::byte bytes[block_size];
-};
-
-constexpr std::uint64_t in_whole_blocks(std::uint64_t bytes) {
-    return (bytes + block_size - 1) / block_size * block_size;
-}
-
-/// Converts either way.
-template <class T>
-T little_endian(T value) {
-    if constexpr (std::endian::native == std::endian::little) return value;
-    auto bytes = std::bit_cast<std::array<std::byte, sizeof(T)>>(value);
-    std::ranges::reverse(bytes);
-    return std::bit_cast<T>(bytes);
-}
-
-/// Fletcher's, over little-endian 64-bit words: their sum, and the sum of those sums so far. A
-/// change within any one word changes the first.
-struct Checksum {
-    std::uint64_t sum = 0;
-    std::uint64_t sum_of_sums = 0;
-
-    /// Whole blocks.
-    void add(std::span<const std::byte> bytes);
-    bool operator==(const Checksum&) const = default;
-};
 
 class Writer {
 public:
@@ -63,30 +30,32 @@ public:
 
 private:
     system::Write write_;
-    Checksum checksum_;
+    Xxh64 checksum_;
 };
 
-/// It reads each byte once: a section is checked in pieces, while they are in the cache.
+/// It goes through memory once: a section is loaded and checked in pieces, while they are in the
+/// cache.
 class Reader {
 public:
-    /// They are whole blocks, and aligned as one.
-    explicit Reader(std::span<const std::byte> bytes) : rest_(bytes) {}
+    /// `load(count)` sees to it that the first `count` blocks are there.
+    using Load = FunctionRef<void(std::size_t count)>;
+
+    Reader(std::span<const Block> blocks, Checksum checksum, Load load)
+        : blocks_(blocks), checksum_(checksum), load_(load) {}
 
     template <class T, class Check>
     std::span<const T> section(std::uint64_t count, Check check) {
-        require(count <= (rest_.size() - block_size) / sizeof(T));
-        const std::span values(reinterpret_cast<const T*>(rest_.data()),
+        require(count <= (blocks_.size() - taken_ - 1) * block_size / sizeof(T));
+        const std::span values(reinterpret_cast<const T*>(&blocks_[taken_]),
                                static_cast<std::size_t>(count));
+        // Each piece but the last is whole blocks.
         constexpr std::size_t per_piece =
-            std::max<std::size_t>(16384 / sizeof(T) / block_size, 1) * block_size;
+            std::max<std::size_t>(piece_bytes / sizeof(T) / block_size, 1) * block_size;
         for (std::size_t first = 0; first < values.size(); first += per_piece) {
             const std::span piece =
                 values.subspan(first, std::min(per_piece, values.size() - first));
-            const std::size_t bytes = in_whole_blocks(piece.size_bytes());
-            checksum_.add(rest_.first(bytes));
-            rest_ = rest_.subspan(bytes);
+            take(blocks_for(piece.size_bytes()));
             check(piece);
-            spend(bytes / 256);
         }
         return values;
     }
@@ -99,8 +68,14 @@ public:
     void finish() const;
 
 private:
-    std::span<const std::byte> rest_;
+    static constexpr std::size_t piece_bytes = 16384;
+
+    void take(std::size_t count);
+
+    std::span<const Block> blocks_;
+    std::size_t taken_ = 0;
     Checksum checksum_;
+    Load load_;
 };
 
 }  // namespace gts_bbox::saved

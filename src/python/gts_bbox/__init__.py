@@ -1,7 +1,5 @@
 """Fast, exact queries on meshes. Start with `Index`, or with `Scene` for many placed parts."""
 
-import os
-
 from . import _native
 from ._index import Index
 from ._results import (
@@ -47,6 +45,3 @@ __all__ = [
     "SceneSweep",
     "Sweep",
 ]
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_native.after_fork)

@@ -83,13 +83,16 @@ class Index(DistanceQueries, SolidQueries, RayQueries, Comparisons, CurveQueries
         return cls.__new__(cls)._build("boxes", boxes, None, threads, progress)
 
     @classmethod
-    def open(cls, path: Path, *, threads: int = 0, progress: Progress = None) -> Index:
-        """Map a saved index, so that processes share its pages. Its progress counts to 1.
+    def open(
+        cls, path: Path, *, mmap: bool = False, threads: int = 0, progress: Progress = None
+    ) -> Index:
+        """Read a saved index. A file that is damaged, or no index at all, is a ValueError.
 
-        Nothing may write to the file while it is open, but `save` may replace it. A file that is
-        damaged, or no index at all, is a ValueError.
+        With `mmap`, processes share the file's pages. Nothing may then write to the file while it
+        is open, but `save` may replace it. The progress counts to 1.
         """
-        handle = Call((), threads, progress).run(_native.index_open, (_encoded(path),))
+        read = _native.index_open_mapped if mmap else _native.index_open
+        handle = Call((), threads, progress).run(read, (_encoded(path),))
         return cls.__new__(cls)._adopt(handle)
 
     @classmethod

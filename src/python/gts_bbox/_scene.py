@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import itertools
 import math
+import os
+import threading
 from typing import Any, Optional
 
 import numpy as np
@@ -32,7 +34,11 @@ class Scene:
 
     def __init__(self) -> None:
         self._handle = _native.scene_new()
-        self._indexes: dict[int, Index] = {}  # by their keys, for pickling
+        # By their keys, for pickling and for the memory that they keep alive. It has each index from
+        # before its first part is added until after its last is removed.
+        self._indexes: dict[int, Index] = {}
+        self._removals = 0  # since `_indexes` was last cleared of idle ones
+        self._locks: dict[int, threading.RLock] = {}
 
     def __len__(self) -> int:
         return self._facts()[0]
@@ -53,8 +59,10 @@ class Scene:
         handle = handle_of(index, "index")
         matrices, shape = (None, ()) if pose is None else _arrays.poses("pose", pose)
         parts = np.empty(shape, np.int64)
-        self._indexes[index._facts()[4]] = index
-        _native.scene_add(self._handle, handle, matrices, parts)
+        key = index._facts()[4]
+        with self._lock():
+            self._indexes[key] = index
+            _native.scene_add(self._handle, handle, matrices, parts)
         return parts if shape else int(parts)
 
     def move(self, parts: ArrayLike, poses: ArrayLike) -> None:
@@ -63,10 +71,14 @@ class Scene:
 
     def remove(self, parts: ArrayLike) -> None:
         """Take these parts out, for good."""
-        _native.scene_remove(self._handle, _column(parts))
-        # Looking for idle indexes takes as long as the scene is large, so it waits until it pays.
-        if len(self._indexes) > len(self) or np.size(parts) > len(self) // 4:
-            self._indexes = {key: self._indexes[key] for key in set(self._parts()["key"].tolist())}
+        rows = _column(parts)
+        with self._lock():
+            _native.scene_remove(self._handle, rows)
+            # Looking for idle indexes takes as long as the scene is large, so it waits until it pays.
+            self._removals += len(rows)
+            if self._removals > len(self) // 4:
+                keys = set(self._parts()["key"].tolist())
+                self._indexes, self._removals = {key: self._indexes[key] for key in keys}, 0
 
     def ignore(self, pairs: ArrayLike) -> None:
         """Leave these pairs of parts, of shape (..., 2), out of all later clashes."""
@@ -155,15 +167,17 @@ class Scene:
         return SceneSweep(*contacts(call, _native.scene_sweep, (self._handle, *inputs), "i"))
 
     def __getstate__(self) -> dict[str, Any]:
-        parts = self._parts()
-        parts = parts[np.argsort(parts["id"])]
-        keys, numbers = np.unique(parts["key"], return_inverse=True)
-        ignored = np.frombuffer(_native.scene_ignored(self._handle), np.int64)
+        with self._lock():
+            parts, next_id = self._parts(), self._facts()[2]
+            ignored = np.frombuffer(_native.scene_ignored(self._handle), np.int64)
+            parts = parts[np.argsort(parts["id"])]
+            keys, numbers = np.unique(parts["key"], return_inverse=True)
+            indexes = [self._indexes[key] for key in keys.tolist()]
         return {
-            "version": 1, "indexes": [self._indexes[key] for key in keys.tolist()],
-            "ids": parts["id"].copy(), "index_of": numbers, "poses": parts["pose"].copy(),
-            "next_id": self._facts()[2], "ignored": ignored.reshape(-1, 2).copy(),
-            **_pickling.attributes_of(self, ("_handle", "_indexes")),
+            "version": 1, "indexes": indexes, "ids": parts["id"].copy(), "index_of": numbers,
+            "poses": parts["pose"].copy(), "next_id": next_id,
+            "ignored": ignored.reshape(-1, 2).copy(),
+            **_pickling.attributes_of(self, ("_handle", "_indexes", "_removals", "_locks")),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -180,6 +194,10 @@ class Scene:
         _native.scene_skip_ids(self._handle, state["next_id"])
         Scene.ignore(self, state["ignored"])
         _pickling.restore_attributes(self, state)
+
+    def _lock(self) -> threading.RLock:
+        """Keeps `_indexes` in step with the parts. A forked child gets one that nobody holds."""
+        return self._locks.setdefault(os.getpid(), threading.RLock())
 
     def _parts(self) -> Array:
         return np.frombuffer(_native.scene_parts(self._handle), _PART)

@@ -1,50 +1,48 @@
-#include <dlfcn.h>
-#include <sched.h>
+#include <link.h>
 #include <sys/mman.h>
+#include <sys/xattr.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <cstdlib>
-#include <optional>
+#include <memory>
+#include <span>
+#include <string>
 
 #include "runtime/system.hpp"
 #include "runtime/system/cgroup.hpp"
+#include "runtime/system/openmp.hpp"
 #include "runtime/system/posix.hpp"
 
 namespace gts_bbox::system {
 namespace {
 
-using CpuMask = std::array<cpu_set_t, 8>;  // the kernel refuses a mask smaller than its own
+/// At least as much as glibc takes out of a new thread's stack, which is fixed when the program
+/// starts.
+std::size_t thread_local_bytes() {
+    static constinit std::atomic<std::size_t> known;
+    if (known == 0) {
+        std::size_t sum = 0;
+        const auto add = [](dl_phdr_info* library, std::size_t, void* data) {
+            for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+                if (segment.p_type == PT_TLS)
+                    *static_cast<std::size_t*>(data) += segment.p_memsz + segment.p_align;
+            }
+            return 0;
+        };
+        dl_iterate_phdr(add, &sum);
+        known = sum;
+    }
+    return known;
+}
 
-/// OpenMP can bind each of the program's threads to one CPU. It alone knows which ones the process
-/// was given.
-std::optional<CpuMask> cpus_of_openmp() {
-    if (std::ranges::none_of(std::array{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"},
-                             [](const char* name) { return std::getenv(name) != nullptr; })) {
-        return {};
-    }
-    for (const char* name : {"libgomp.so.1", "libomp.so.5", "libomp.so", "libiomp5.so"}) {
-        const std::unique_ptr<void, int (*)(void*)> library(dlopen(name, RTLD_LAZY | RTLD_NOLOAD),
-                                                            dlclose);
-        if (library == nullptr) continue;
-        const auto places = reinterpret_cast<int (*)()>(dlsym(library.get(), "omp_get_num_places"));
-        const auto count =
-            reinterpret_cast<int (*)(int)>(dlsym(library.get(), "omp_get_place_num_procs"));
-        const auto list =
-            reinterpret_cast<void (*)(int, int*)>(dlsym(library.get(), "omp_get_place_proc_ids"));
-        if (places == nullptr || places() == 0) continue;
-        CpuMask mask{};
-        for (int place = 0; place < places(); ++place) {
-            std::array<int, CPU_SETSIZE> cpus{};
-            if (count(place) > CPU_SETSIZE) return {};
-            list(place, cpus.data());
-            for (const int cpu : std::span(cpus).first(count(place)))
-                CPU_SET_S(cpu, sizeof mask, mask.data());
-        }
-        return mask;
-    }
-    return {};
+/// What `get(buffer, size)` reads of an extended attribute. Empty if there is none.
+template <class Get>
+std::string attribute_by(Get get) {
+    std::string value(std::size_t{1} << 16, 0);  // the most that Linux allows
+    const ssize_t size = get(value.data(), value.size());
+    value.resize(size < 0 && (errno == ENODATA || errno == ENOTSUP) ? 0 : checked(size));
+    return value;
 }
 
 }  // namespace
@@ -59,16 +57,38 @@ void prefer_huge_pages(void* block, std::size_t bytes) {
 unsigned usable_cpus() {
     static constinit std::atomic<unsigned> quota;
     if (quota == 0) quota = cpu_quota();
-    std::optional<CpuMask> mask = cpus_of_openmp();
-    if (!mask && sched_getaffinity(0, sizeof *mask, mask.emplace().data()) != 0) return 1;
-    return std::min<unsigned>(CPU_COUNT_S(sizeof *mask, mask->data()), quota);
+    CpuMask mask{};
+    if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return 1;
+    add_cpus_of_openmp(mask);
+    return std::min<unsigned>(CPU_COUNT_S(sizeof mask, mask.data()), quota);
 }
 
-void unbind([[maybe_unused]] pthread_attr_t& attributes) {
+void equip(pthread_attr_t& attributes, std::size_t stack_bytes) {
+    pthread_attr_setstacksize(&attributes, stack_bytes + thread_local_bytes());
 #ifdef __GLIBC__
-    if (const std::optional<CpuMask> mask = cpus_of_openmp())
-        pthread_attr_setaffinity_np(&attributes, sizeof *mask, mask->data());
+    CpuMask mask{};
+    if (sched_getaffinity(0, sizeof mask, mask.data()) == 0 && add_cpus_of_openmp(mask))
+        pthread_attr_setaffinity_np(&attributes, sizeof mask, mask.data());
 #endif
+}
+
+void copy_access_lists(const char* original, int descriptor) {
+    for (const char* name :
+         {"system.posix_acl_access", "system.nfs4_acl", "security.selinux", "security.SMACK64"}) {
+        const std::string wanted = attribute_by(
+            [&](char* buffer, std::size_t size) { return getxattr(original, name, buffer, size); });
+        const std::string inherited = attribute_by([&](char* buffer, std::size_t size) {
+            return fgetxattr(descriptor, name, buffer, size);
+        });
+        if (wanted == inherited) continue;
+        checked(wanted.empty() ? fremovexattr(descriptor, name)
+                               : fsetxattr(descriptor, name, wanted.data(), wanted.size(), 0),
+                "its access control list cannot be kept");
+    }
+}
+
+int flush_to_disk(int descriptor) {
+    return fsync(descriptor);
 }
 
 }  // namespace gts_bbox::system

@@ -14,6 +14,11 @@ int main() try {
     for (const Mesh& mesh : {blob(4), blob_with_a_hole(4), sieve}) {
         std::cout << digest_of_every_query(Index(mesh), other, 3000) << "\n";
     }
+    const Mesh parts = joined(blob(2), reversed(moved(cube(), {}, 0.3)));
+    for (const GtsBBRule rule : {GTS_BB_RULE_NONZERO, GTS_BB_RULE_PARITY, GTS_BB_RULE_FILLED}) {
+        const Index index(Index::from_triangles(parts.vertices, parts.faces, rule));
+        std::cout << digest_of_every_query(index, other, 300) << "\n";
+    }
 } catch (const std::exception& error) {
     std::cerr << error.what() << "\n";
     return 1;

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "model/saved/checksum.hpp"
 #include "support/harness.hpp"
 #include "support/shapes.hpp"
 #include "unit/index/every_query.hpp"
@@ -33,17 +34,10 @@ Index opened(const File& file, std::size_t less = 0) {
     return Index(Index::open_memory(file.data(), file.size() * sizeof(Block) - less));
 }
 
-/// As docs/saving.md describes it.
 void repair_checksum(File& file) {
-    std::array<std::uint64_t, 2> sums{};
-    for (const Block& block : std::span(file).first(file.size() - 1)) {
-        for (std::size_t i = 0; i < 64; ++i) {
-            sums[0] += std::uint64_t{block.bytes[i]} << (i % 8 * 8);
-            if (i % 8 == 7) sums[1] += sums[0];
-        }
-    }
-    for (std::size_t i = 0; i < 16; ++i)
-        file.back().bytes[i] = static_cast<std::uint8_t>(sums[i / 8] >> (i % 8 * 8));
+    saved::Xxh64 checksum;
+    checksum.add({reinterpret_cast<const saved::Block*>(file.data()), file.size() - 1});
+    file.back() = std::bit_cast<Block>(checksum.result());
 }
 
 Index any_index(Random& random) {
@@ -67,7 +61,7 @@ TEST(Saved, GivesTheSameBitsWithOrWithoutItsCache) {
     for_each_seed(20, [&](Random& random) {
         const Index index = any_index(random);
         File file = file_of(index);
-        const auto digest = [&](const Index& of) { return digest_of_row_queries(of, other, 100); };
+        const auto digest = [&](const Index& of) { return digest_of_every_query(of, other, 100); };
         const std::uint64_t expected = digest(index);
         EXPECT_EQ(digest(opened(file)), expected);
         EXPECT_EQ(opened(file).vertices(), index.vertices());
@@ -91,18 +85,92 @@ TEST(Saved, KeepsEveryKindOfPrimitive) {
     expect_kept(Index::of_boxes({{{}, {1, 2, 3}}, {{-1, -1, -1}, {}}}));
 }
 
+/// An empty folder of this process's own.
+struct Scratch : std::filesystem::path {
+    Scratch() : path(scratch_path() + ".folder") { std::filesystem::create_directory(*this); }
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    ~Scratch() { std::filesystem::remove_all(*this); }
+
+    [[nodiscard]] std::string file(const std::string& name) const {
+        return (*this / name).string();
+    }
+    [[nodiscard]] auto count() const {
+        return std::distance(std::filesystem::directory_iterator(*this), {});
+    }
+};
+
 TEST(Saved, ARefitOrANewFileLeavesOtherReadersAlone) {
-    Index(cube()).save(scratch_path());
+    const Scratch folder;
+    const std::string path = folder.file("part");
+    Index(cube()).save(path);
     {
-        Index first(Index::open(scratch_path()));
-        const Index second(Index::open(scratch_path()));
+        Index first(Index::open_mapped(path));
+        const Index second(Index::open_mapped(path));
         first.refit(box(5, 6).vertices);
         EXPECT_EQ(first.contains({{0.5, 0.5, 0.5}, {5.5, 5.5, 5.5}}), (Flags{0, 1}));
-        Index(blob(1)).save(scratch_path());
+        Index(blob(1)).save(path);
         EXPECT_EQ(second.contains({{0.5, 0.5, 0.5}, {5.5, 5.5, 5.5}}), (Flags{1, 0}));
-        EXPECT_EQ(Index::open(scratch_path()).size(), 32);
+        EXPECT_EQ(Index::open(path).size(), 32);
     }
-    std::filesystem::remove(scratch_path());
+    EXPECT_EQ(folder.count(), 1);
+}
+
+TEST(Saved, NothingDoneToTheFileHarmsAnOpenIndex) {
+    const Scratch folder;
+    const std::string path = folder.file("part");
+    const Index original(blob(5));
+    const Points points = moved(blob(2), {}, 1.1).vertices;
+    const std::vector<double> expected = original.signed_distance(points);
+    original.save(path);
+    const Index index(Index::open(path));
+    const std::string noise(std::filesystem::file_size(path), 'x');
+    std::fstream(path, std::ios::in | std::ios::out | std::ios::binary) << noise;
+    EXPECT_EQ(index.signed_distance(points), expected);
+    std::filesystem::resize_file(path, 0);
+    EXPECT_EQ(index.signed_distance(points), expected);
+    expect_refusal([&] { return Index::open(path); }, {"not a saved index"});
+    expect_refusal([&] { return Index::open_mapped(path); }, {"not a saved index"});
+}
+
+TEST(Saved, AReadOnlyFileStays) {
+    const Scratch folder;
+    const std::string path = folder.file("part");
+    Index(cube()).save(path);
+    using enum std::filesystem::perms;
+    std::filesystem::permissions(path, owner_read);
+    expect_refusal([&] { Index(blob(1)).save(path); }, {"cannot save", "denied"});
+    EXPECT_EQ(Index::open(path).size(), 12);
+    EXPECT_EQ(folder.count(), 1);
+    std::filesystem::permissions(path, owner_all);
+}
+
+#ifdef _WIN32
+TEST(Saved, APathMustBeUtf8) {
+    const Scratch folder;
+    expect_refusal([&] { Index(cube()).save(folder.string() + "/\xe9"); }, {"not UTF-8"});
+    EXPECT_EQ(folder.count(), 0);
+}
+#endif
+
+// Sums of the words miss half of these.
+TEST(Saved, FlippedSignsAndSwappedBlocksAreRefused) {
+    for_each_seed(20, [](Random& random) {
+        const File whole = file_of(any_index(random));
+        for (int trial = 0; trial < 50; ++trial) {
+            File file = whole;
+            auto& first = file[1 + random.below(file.size() - 2)].bytes;
+            auto& second = file[1 + random.below(file.size() - 2)].bytes;
+            if (first == second) continue;
+            if (random.one_in(2)) {
+                first[random.below(8) * 8 + 7] ^= 0x80;
+                second[random.below(8) * 8 + 7] ^= 0x80;
+            } else {
+                std::swap(first, second);
+            }
+            expect_refusal([&] { return opened(file); }, {"damaged"});
+        }
+    });
 }
 
 TEST(Saved, DamageIsRefusedWithItsCause) {
@@ -116,7 +184,7 @@ TEST(Saved, DamageIsRefusedWithItsCause) {
         byte ^= 1 << i % 7;
     }
     expect_refusal([&] { return opened(file, 1); }, {"cut short"});
-    file[0].bytes[8] = 2;
+    file[0].bytes[8] = 3;
     expect_refusal([&] { return opened(file); }, {"later format"});
     file[0].bytes[0] = 's';
     expect_refusal([&] { return opened(file); }, {"not a saved index"});
@@ -148,7 +216,7 @@ TEST(Saved, FuzzedFilesAreRefusedOrHarmless) {
             repair_checksum(file);
             try {
                 Index index = opened(file);
-                std::ignore = digest_of_row_queries(index, other, 20);
+                std::ignore = digest_of_every_query(index, other, 20);
                 index.refit(index.vertices());
             } catch (const gts_bb::Error&) {
                 ++refused;

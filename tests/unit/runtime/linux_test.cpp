@@ -9,9 +9,9 @@
 #include <fstream>
 #include <thread>
 
+#include "runtime/lock.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/settings.hpp"
-#include "runtime/setup_lock.hpp"
 #include "runtime/system/cgroup.hpp"
 #include "support/harness.hpp"
 #include "unit/index/every_query.hpp"
@@ -96,8 +96,55 @@ TEST(Fork, WhileAnotherThreadIsInACall) {
     }
 }
 
+TEST(Fork, InTheProgressFunctionOfAThreadedCall) {
+    struct Fork {
+        int at_report;
+        pid_t child = -1;
+    };
+    const Mesh mesh = blob(7);
+    const Points points = moved(blob(6), {}, 0.9).vertices;
+    const std::vector<double> expected = Index(mesh).signed_distance(points);
+    for (const int report : {1, 2, 3}) {
+        Fork state{report};
+        gts_bb::Options options;
+        options.threads = 3;
+        options.build_progress = 1;
+        options.progress_data = &state;
+        options.progress = [](std::size_t, std::size_t, void* data) {
+            if (auto& own = *static_cast<Fork*>(data); --own.at_report == 0) own.child = fork();
+            return 0;
+        };
+        Index index(mesh, options);
+        if (state.child == 0) alarm(100);
+        index.options = options;
+        const bool is_right = index.signed_distance(points) == expected;
+        if (state.child == 0) _exit(is_right ? 0 : 1);
+        int status = -1;
+        waitpid(state.child, &status, 0);
+        EXPECT_TRUE(is_right);
+        EXPECT_EQ(status, 0);
+    }
+}
+
+TEST(Fork, AmidALoopLosesNoTask) {
+    const std::thread::id caller = std::this_thread::get_id();
+    std::vector<int> visits(200);
+    pid_t child = -1;
+    parallel_tasks(visits.size(), 3, [&](std::size_t i) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        if (std::this_thread::get_id() == caller && child < 0 && (child = fork()) == 0) alarm(10);
+        ++visits[i];
+    });
+    const bool is_right = std::ranges::count(visits, 1) == std::ssize(visits);
+    if (child == 0) _exit(is_right ? 0 : 1);
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_TRUE(is_right);
+    EXPECT_EQ(status, 0);
+}
+
 TEST(Fork, WhileALockIsHeld) {
-    SetupLock lock;
+    Lock lock;
     lock.lock();
     EXPECT_EQ(in_child([&] {
                   lock.lock();
@@ -143,25 +190,33 @@ TEST(Cancellation, AThreadMayEndInsideItsProgressFunction) {
 #endif
 
 TEST(Cpus, AQuotaOfAnyGroupAboveTheProcessCounts) {
-    const auto quota_with = [](std::initializer_list<std::pair<const char*, const char*>> files) {
+    using Files = std::initializer_list<std::pair<const char*, const char*>>;
+    const auto quota_with = [](const char* groups, const char* mounts, Files files) {
         const Folder root;
-        for (const auto& [name, text] : files) {
-            fs::create_directories((root / name).parent_path());
-            std::ofstream(root / name) << text << "\n";
+        const Files own{{"proc/self/cgroup", groups}, {"proc/self/mountinfo", mounts}};
+        for (const Files& some : {own, files}) {
+            for (const auto& [name, text] : some) {
+                fs::create_directories((root / name).parent_path());
+                std::ofstream(root / name) << text << "\n";
+            }
         }
         return system::cpu_quota(root);
     };
-    EXPECT_EQ(
-        quota_with({{"proc/self/cgroup", "0::/"}, {"sys/fs/cgroup/cpu.max", "200000 100000"}}), 2);
-    EXPECT_EQ(quota_with({{"proc/self/cgroup", "0::/a/b"},
-                          {"sys/fs/cgroup/a/b/cpu.max", "max 100000"},
+    const char* const unified = "30 23 0:26 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw";
+    EXPECT_EQ(quota_with("0::/", unified, {{"sys/fs/cgroup/cpu.max", "200000 100000"}}), 2);
+    EXPECT_EQ(quota_with("0::/a/b", unified,
+                         {{"sys/fs/cgroup/a/b/cpu.max", "max 100000"},
                           {"sys/fs/cgroup/a/cpu.max", "250000 100000"}}),
               3);
-    EXPECT_EQ(quota_with({{"proc/self/cgroup", "4:cpu,cpuacct:/pod"},
-                          {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000"},
-                          {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000"}}),
-              1);
-    EXPECT_EQ(quota_with({}), UINT_MAX);
+    EXPECT_EQ(quota_with("5:cpuset:/other\n4:blkio,cpu:/pod:1/box",
+                         "34 25 0:29 / /cg/set rw - cgroup none rw,cpuset\n"
+                         "35 25 0:30 /pod:1 /cg/a\\040b rw - cgroup none rw,blkio,cpu",
+                         {{"cg/a b/box/cpu.cfs_quota_us", "450000"},
+                          {"cg/a b/box/cpu.cfs_period_us", "100000"},
+                          {"cg/a b/cpu.cfs_quota_us", "-1"},
+                          {"cg/a b/cpu.cfs_period_us", "100000"}}),
+              5);
+    EXPECT_EQ(quota_with("", "", {}), UINT_MAX);
 }
 
 TEST(Parallel, HelpersRunAtOnceAndLeaveSignalsToTheCaller) {
