@@ -86,20 +86,34 @@ private:
     return common.is_ordered() && intersects(corners, common);
 }
 
-[[gnu::noinline]] bool meets_on_slanted_axes(const Box3& box, const Triangle& corners) {
-    const Point centre = 0.5 * (box.high + box.low);
-    SlantedAxes axes({corners[0] - centre, corners[1] - centre, corners[2] - centre},
-                     0.5 * (box.high - box.low));
-    return !axes.separate() || (!axes.is_gap_certain(centre) && meets_exactly(box, corners));
-}
-
-[[gnu::always_inline]] inline bool overlaps_triangle(const Box3& box, const Triangle& corners) {
+[[gnu::noinline]] bool overlaps_nearby(const GtsBBox* given, const GtsPoint* a, const GtsPoint* b,
+                                       const GtsPoint* c) {
+    const Box3 box = box_of(given);
+    const Triangle corners{point_of(a), point_of(b), point_of(c)};
     const Point centre = 0.5 * (box.high + box.low);
     const Point half_size = 0.5 * (box.high - box.low);
     const Triangle shifted{corners[0] - centre, corners[1] - centre, corners[2] - centre};
-    if (overlaps_at_once(bounds_of(shifted), {-1.0 * half_size, half_size}))
-        return meets_on_slanted_axes(box, corners);
-    return overlaps_at_once(bounds_of(corners), box) && meets_exactly(box, corners);
+    if (overlaps_at_once(bounds_of(shifted), {-1.0 * half_size, half_size})) {
+        SlantedAxes axes(shifted, half_size);
+        if (!axes.separate()) return true;
+        if (axes.is_gap_certain(centre)) return false;
+    }
+    return meets_exactly(box, corners);
+}
+
+[[gnu::always_inline]] inline bool overlaps_triangle(const GtsBBox* box, const GtsPoint* a,
+                                                     const GtsPoint* b, const GtsPoint* c) {
+    using baseline::Double2;
+    const auto are_apart_on = [&](std::size_t axis) {  // or on the next one
+        const auto two_of = [&](const double& x) { return Double2::load(&x + axis); };
+        const Double2 low = two_of(box->x1);
+        const Double2 high = two_of(box->x2);
+        // Past this, neither libgts's centre and half-size nor the box itself can reach.
+        const Double2 room = Double2(0x1p-50) * (abs(low) + abs(high)) + Double2(underflow_error);
+        return either(min(two_of(c->x), min(two_of(b->x), two_of(a->x))) > high + room,
+                      low - room > max(two_of(c->x), max(two_of(b->x), two_of(a->x))));
+    };
+    return either(are_apart_on(0), are_apart_on(1)).bits() == 0 && overlaps_nearby(box, a, b, c);
 }
 
 }  // namespace
@@ -107,12 +121,12 @@ private:
 gboolean gts_bbox_overlaps_triangle(GtsBBox* bb, GtsTriangle* t) {
     g_return_val_if_fail(bb != NULL, FALSE);
     g_return_val_if_fail(t != NULL, FALSE);
-    return overlaps_triangle(box_of(bb), stored_corners(t));
+    const GtsSegment& first = t->e1->segment;
+    return overlaps_triangle(bb, &first.v1->p, &first.v2->p, &third_vertex(t)->p);
 }
 
 gboolean gts_bbox_overlaps_segment(GtsBBox* bb, GtsSegment* s) {
     g_return_val_if_fail(bb != NULL, FALSE);
     g_return_val_if_fail(s != NULL, FALSE);
-    const auto [start, end] = ends_of(s);
-    return overlaps_triangle(box_of(bb), {start, end, start});
+    return overlaps_triangle(bb, &s->v1->p, &s->v2->p, &s->v1->p);
 }
