@@ -36,6 +36,7 @@ install_headers(
   'include/gts-bbox/index.h',
   'include/gts-bbox/index.hpp',
   'include/gts-bbox/results.hpp',
+  'include/gts-bbox/searched.hpp',
   'include/gts-bbox/scene.h',
   'include/gts-bbox/scene.hpp',
   'include/gts-bbox/types.h',

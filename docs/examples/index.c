@@ -21,7 +21,7 @@ int main(void) {
     if (gts_bb_index_new_triangles(&vertex_rows, &face_rows, NULL, &index) ||
         gts_bb_index_signed_distance(index, &point_rows, INFINITY, NULL, distance, NULL, NULL,
                                      NULL) ||
-        gts_bb_index_first_hit(index, &rays, NULL, t, face, NULL)) {
+        gts_bb_index_raycast(index, &rays, NULL, t, face, NULL)) {
         fprintf(stderr, "%s\n", gts_bb_last_error());
         gts_bb_index_free(index);
         return 1;

@@ -15,7 +15,7 @@ int main() try {
     const std::vector<gts_bb::Point> points{{0.25, 0.25, -2}, {0.25, 0.25, 0.125}};
     const auto all = index.signed_distance(points);
     for (std::size_t i = 0; i < points.size(); ++i) {
-        const auto hit = index.first_hit(points[i], {0, 0, 1});
+        const auto hit = index.raycast(points[i], {0, 0, 1});
         std::cout << "distance " << all.distance[i] << ", hits face " << hit.id
                   << " at t = " << hit.t << "\n";
     }

@@ -144,7 +144,7 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
 
 /* ---- Inside and outside: for triangles. Vertices with equal coordinates count as one. ---- */
 
-/* closed[1] is 1 if every edge is used an even number of times. */
+/* closed[1] is 1 if the mesh has no holes: the report below has no boundary edges. */
 GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed);
 
 typedef struct GtsBBReport {
@@ -218,14 +218,6 @@ GtsBBStatus gts_bb_index_raycast_any(const GtsBBIndex* index, const GtsBBRays* r
 GtsBBStatus gts_bb_index_raycast_all(const GtsBBIndex* index, const GtsBBRays* rays,
                                      const GtsBBOptions* options, GtsBBList** list);
 
-/* Older names of those three. */
-GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex*, const GtsBBRays*, const GtsBBOptions*,
-                                   double*, int64_t*, double*);
-GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex*, const GtsBBRays*, const GtsBBOptions*,
-                                 uint8_t*);
-GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex*, const GtsBBRays*, const GtsBBOptions*,
-                                  GtsBBList**);
-
 /* ---- One point or ray. Each gives the bits of its batch query without options, sooner. ---- */
 
 GtsBBStatus gts_bb_index_closest_one(const GtsBBIndex* index, double x, double y, double z,
@@ -281,8 +273,8 @@ GtsBBStatus gts_bb_index_self_pairs_with_margin(const GtsBBIndex* index, int32_t
  * coordinates of `index`; `other` must not then hold boxes. If `poses` is NULL there is one row,
  * for the two as they lie. Results are those of comparing every pair on the moved vertices. ---- */
 
-/* collides[n] is 1 if any two primitives meet or touch, which is decided exactly, or are closer
- * than `margin`. With the option `solid`, a part wholly inside the other's triangles counts too. */
+/* collides[n] is 1 if any two primitives meet or touch, which is decided exactly, or are within
+ * `margin`. With the option `solid`, a part wholly inside the other's triangles counts too. */
 GtsBBStatus gts_bb_index_collides(const GtsBBIndex* index, const GtsBBIndex* other,
                                   const GtsBBPoses* poses, double margin,
                                   const GtsBBOptions* options, uint8_t* collides);

@@ -6,17 +6,40 @@
 #ifndef GTS_BBOX_INDEX_HPP
 #define GTS_BBOX_INDEX_HPP
 
-#include <gts-bbox/results.hpp>
+#include <gts-bbox/searched.hpp>
 #include <string>
 
 namespace gts_bb {
 
-class Index {
+namespace detail {
+
+struct IndexFunctions {
+    using Handle = GtsBBIndex;
+    template <class Result>
+    using Found = Result;
+
+    static constexpr auto release = gts_bb_index_free;
+    static constexpr auto count = gts_bb_index_count;
+    static constexpr auto bytes = gts_bb_index_bytes;
+    static constexpr auto closest = gts_bb_index_closest;
+    static constexpr auto contains = gts_bb_index_contains;
+    static constexpr auto raycast = gts_bb_index_raycast;
+    static constexpr auto collides = gts_bb_index_collides;
+    static constexpr auto clearance = gts_bb_index_clearance_with_tolerance;
+    static constexpr auto sweep = gts_bb_index_sweep;
+};
+
+}  // namespace detail
+
+/// Its base has the queries that a scene has too.
+class Index : public Searched<detail::IndexFunctions> {
 public:
-    using Flags = std::vector<std::uint8_t>;
+    using Searched::closest;
+    using Searched::contains;
+    using Searched::raycast;
 
     /// Takes over the index.
-    explicit Index(GtsBBIndex* index) : index_(index, gts_bb_index_free) {}
+    explicit Index(GtsBBIndex* index) : Searched(index) {}
 
     static Index from_triangles(Rows<3> vertices, Rows<3> triangles, const Options& options = {}) {
         return make(gts_bb_index_new_triangles, &vertices, &triangles, &options);
@@ -58,15 +81,12 @@ public:
         detail::check(gts_bb_index_save(get(), path.c_str(), &options));
     }
     void refit(Rows<3> vertices, const Options& options = {}) {
-        detail::check(gts_bb_index_refit(index_.get(), &vertices, &options));
+        detail::check(gts_bb_index_refit(get(), &vertices, &options));
     }
     void refit_boxes(Rows<6> boxes, const Options& options = {}) {
-        detail::check(gts_bb_index_refit(index_.get(), &boxes, &options));
+        detail::check(gts_bb_index_refit(get(), &boxes, &options));
     }
 
-    [[nodiscard]] GtsBBIndex* get() const { return index_.get(); }
-    [[nodiscard]] std::size_t size() const { return gts_bb_index_count(get()); }
-    [[nodiscard]] std::size_t bytes() const { return gts_bb_index_bytes(get()); }
     [[nodiscard]] GtsBBKind kind() const {
         std::int32_t code = 0;
         detail::check(gts_bb_index_describe(get(), &code, nullptr));
@@ -74,14 +94,14 @@ public:
     }
     /// Two for each box.
     [[nodiscard]] std::vector<Point> vertices() const {
-        const auto rows = column<std::size_t>(1, gts_bb_index_describe, nullptr);
-        return column<std::vector<Point>>(kind() == GTS_BB_BOXES ? 2 * rows : rows,
-                                          gts_bb_index_vertices);
+        const auto rows = ask<std::size_t>(1, gts_bb_index_describe, nullptr);
+        return ask<std::vector<Point>>(kind() == GTS_BB_BOXES ? 2 * rows : rows,
+                                       gts_bb_index_vertices);
     }
     /// Three for each triangle, or two for each segment.
     [[nodiscard]] std::vector<std::int64_t> faces() const {
-        return column<std::vector<std::int64_t>>((kind() == GTS_BB_TRIANGLES ? 3 : 2) * size(),
-                                                 gts_bb_index_faces);
+        return ask<std::vector<std::int64_t>>((kind() == GTS_BB_TRIANGLES ? 3 : 2) * size(),
+                                              gts_bb_index_faces);
     }
 
     /// The low corner and the high one.
@@ -92,7 +112,7 @@ public:
     }
 
     [[nodiscard]] bool is_closed() const {
-        return column<std::uint8_t>(1, gts_bb_index_is_closed) != 0;
+        return ask<std::uint8_t>(1, gts_bb_index_is_closed) != 0;
     }
 
     [[nodiscard]] GtsBBReport inspect(const Options& options = {}) const {
@@ -102,119 +122,73 @@ public:
         return report;
     }
 
-    [[nodiscard]] Closest<> closest(Rows<3> points, double max_distance = unlimited,
-                                    const Options& options = {}) const {
-        return closest_by<Many>(gts_bb_index_closest, std::move(points), max_distance, options);
-    }
     [[nodiscard]] Closest<One> closest(const Point& point, double max_distance = unlimited,
                                        const Options& options = {}) const {
-        return options.are_plain()
-                   ? closest_one_by(gts_bb_index_closest_one, point, max_distance)
-                   : closest_by<One>(gts_bb_index_closest, point, max_distance, options);
+        return ask_one<Closest<One>>(gts_bb_index_closest_one, gts_bb_index_closest, point, options,
+                                     max_distance);
     }
     [[nodiscard]] Closest<> signed_distance(Rows<3> points, double max_distance = unlimited,
                                             const Options& options = {}) const {
-        return closest_by<Many>(gts_bb_index_signed_distance, std::move(points), max_distance,
-                                options);
+        return ask<Closest<>>(points.count, gts_bb_index_signed_distance, &points, max_distance,
+                              &options);
     }
     [[nodiscard]] Closest<One> signed_distance(const Point& point, double max_distance = unlimited,
                                                const Options& options = {}) const {
-        return options.are_plain()
-                   ? closest_one_by(gts_bb_index_signed_distance_one, point, max_distance)
-                   : closest_by<One>(gts_bb_index_signed_distance, point, max_distance, options);
+        return ask_one<Closest<One>>(gts_bb_index_signed_distance_one, gts_bb_index_signed_distance,
+                                     point, options, max_distance);
     }
     [[nodiscard]] Nearest nearest(Rows<3> points, std::size_t k, double max_distance = unlimited,
                                   const Options& options = {}) const {
-        Nearest out;
-        detail::fill(points.count * k, gts_bb_index_nearest,
-                     std::tuple(get(), &points, k, max_distance, &options), out.distance, out.id);
-        return out;
+        return ask<Nearest>(points.count * k, gts_bb_index_nearest, &points, k, max_distance,
+                            &options);
     }
     [[nodiscard]] List within(Rows<3> points, double radius, const Options& options = {}) const {
         return list(gts_bb_index_within, &points, radius, &options);
     }
 
-    [[nodiscard]] Flags contains(Rows<3> points, const Options& options = {}) const {
-        return column<Flags>(points.count, gts_bb_index_contains, &points, &options);
-    }
     [[nodiscard]] bool contains(const Point& point, const Options& options = {}) const {
-        const Rows<3> row(point);
-        return (options.are_plain()
-                    ? column<std::uint8_t>(1, gts_bb_index_contains_one, point[0], point[1],
-                                           point[2])
-                    : column<std::uint8_t>(1, gts_bb_index_contains, &row, &options)) != 0;
+        return ask_one<std::uint8_t>(gts_bb_index_contains_one, gts_bb_index_contains, point,
+                                     options) != 0;
     }
     [[nodiscard]] std::vector<double> winding_number(Rows<3> points,
                                                      const Options& options = {}) const {
-        return column<std::vector<double>>(points.count, gts_bb_index_winding_number, &points,
-                                           &options);
+        return ask<std::vector<double>>(points.count, gts_bb_index_winding_number, &points,
+                                        &options);
     }
     [[nodiscard]] double winding_number(const Point& point, const Options& options = {}) const {
-        const Rows<3> row(point);
-        return options.are_plain() ? column<double>(1, gts_bb_index_winding_number_one, point[0],
-                                                    point[1], point[2])
-                                   : column<double>(1, gts_bb_index_winding_number, &row, &options);
+        return ask_one<double>(gts_bb_index_winding_number_one, gts_bb_index_winding_number, point,
+                               options);
     }
 
     [[nodiscard]] Flags contains_grid(const GtsBBGrid& cells, const Options& options = {}) const {
-        return column<Flags>(size_of(cells), gts_bb_index_contains_grid, &cells, &options);
+        return ask<Flags>(size_of(cells), gts_bb_index_contains_grid, &cells, &options);
     }
     [[nodiscard]] Flags overlap_grid(const GtsBBGrid& cells, const Options& options = {}) const {
-        return column<Flags>(size_of(cells), gts_bb_index_overlap_grid, &cells, &options);
+        return ask<Flags>(size_of(cells), gts_bb_index_overlap_grid, &cells, &options);
     }
     template <class Real = double>
     [[nodiscard]] std::vector<Real> signed_distance_grid(const GtsBBGrid& cells,
                                                          double max_distance = unlimited,
                                                          const Options& options = {}) const {
-        return column<std::vector<Real>>(size_of(cells), gts_bb_index_signed_distance_grid, &cells,
-                                         max_distance, detail::type_of<Real>(), &options);
+        return ask<std::vector<Real>>(size_of(cells), gts_bb_index_signed_distance_grid, &cells,
+                                      max_distance, detail::type_of<Real>(), &options);
     }
 
-    [[nodiscard]] Hit<> raycast(const GtsBBRays& batch, const Options& options = {}) const {
-        return raycast_of<Many>(batch, options);
-    }
     [[nodiscard]] Hit<One> raycast(const Point& origin, const Point& direction,
                                    const Options& options = {}) const {
-        if (!options.are_plain()) return raycast_of<One>(rays(origin, direction), options);
-        Hit<One> out;
-        detail::check(gts_bb_index_raycast_one(get(), origin[0], origin[1], origin[2], direction[0],
-                                               direction[1], direction[2], 0, unlimited, &out.t,
-                                               &out.id, out.barycentric.data()));
-        return out;
+        return cast_one<Hit<One>>(gts_bb_index_raycast_one, gts_bb_index_raycast, origin, direction,
+                                  options);
     }
     [[nodiscard]] Flags raycast_any(const GtsBBRays& batch, const Options& options = {}) const {
-        return column<Flags>(batch.origins.count, gts_bb_index_raycast_any, &batch, &options);
+        return ask<Flags>(batch.origins.count, gts_bb_index_raycast_any, &batch, &options);
     }
     [[nodiscard]] bool raycast_any(const Point& origin, const Point& direction,
                                    const Options& options = {}) const {
-        const GtsBBRays ray = rays(origin, direction);
-        return (options.are_plain()
-                    ? column<std::uint8_t>(1, gts_bb_index_raycast_any_one, origin[0], origin[1],
-                                           origin[2], direction[0], direction[1], direction[2], 0.0,
-                                           unlimited)
-                    : column<std::uint8_t>(1, gts_bb_index_raycast_any, &ray, &options)) != 0;
+        return cast_one<std::uint8_t>(gts_bb_index_raycast_any_one, gts_bb_index_raycast_any,
+                                      origin, direction, options) != 0;
     }
     [[nodiscard]] List raycast_all(const GtsBBRays& batch, const Options& options = {}) const {
         return list(gts_bb_index_raycast_all, &batch, &options);
-    }
-
-    // Older names of those.
-    [[nodiscard]] Hit<> first_hit(const GtsBBRays& batch, const Options& options = {}) const {
-        return raycast(batch, options);
-    }
-    [[nodiscard]] Hit<One> first_hit(const Point& origin, const Point& direction,
-                                     const Options& options = {}) const {
-        return raycast(origin, direction, options);
-    }
-    [[nodiscard]] Flags any_hit(const GtsBBRays& batch, const Options& options = {}) const {
-        return raycast_any(batch, options);
-    }
-    [[nodiscard]] bool any_hit(const Point& origin, const Point& direction,
-                               const Options& options = {}) const {
-        return raycast_any(origin, direction, options);
-    }
-    [[nodiscard]] List all_hits(const GtsBBRays& batch, const Options& options = {}) const {
-        return raycast_all(batch, options);
     }
 
     [[nodiscard]] List overlap(Rows<6> boxes, GtsBBTest test, const Options& options = {}) const {
@@ -238,54 +212,16 @@ public:
         return list(gts_bb_index_self_pairs_with_margin, test, margin, &options);
     }
 
-    // Without poses, the two are taken as they lie.
-
-    [[nodiscard]] Flags collides(const Index& other, const Poses& poses, double margin = 0,
-                                 const Options& options = {}) const {
-        return column<Flags>(poses.matrices.count, gts_bb_index_collides, other.get(), &poses,
-                             margin, &options);
-    }
-    [[nodiscard]] bool collides(const Index& other, double margin = 0,
-                                const Options& options = {}) const {
-        return column<std::uint8_t>(1, gts_bb_index_collides, other.get(), nullptr, margin,
-                                    &options) != 0;
-    }
-    [[nodiscard]] Clearance<> clearance(const Index& other, const Poses& poses,
-                                        double max_distance = unlimited,
-                                        const Options& options = {}) const {
-        return clearance_of<Many>(other, &poses, max_distance, 0, options);
-    }
-    [[nodiscard]] Clearance<One> clearance(const Index& other, double max_distance = unlimited,
-                                           const Options& options = {}) const {
-        return clearance_of<One>(other, nullptr, max_distance, 0, options);
-    }
-    template <class Number, detail::IfNumber<Number> = 0>
-    [[nodiscard]] Clearance<> clearance(const Index& other, const Poses& poses, double max_distance,
-                                        Number tolerance, const Options& options = {}) const {
-        return clearance_of<Many>(other, &poses, max_distance, tolerance, options);
-    }
-    template <class Number, detail::IfNumber<Number> = 0>
-    [[nodiscard]] Clearance<One> clearance(const Index& other, double max_distance,
-                                           Number tolerance, const Options& options = {}) const {
-        return clearance_of<One>(other, nullptr, max_distance, tolerance, options);
-    }
     [[nodiscard]] Penetration<> penetration(const Index& other, const Poses& poses,
                                             double tolerance = 1e-4,
                                             const Options& options = {}) const {
-        return penetration_of<Many>(other, &poses, tolerance, options);
+        return ask<Penetration<>>(poses.matrices.count, gts_bb_index_penetration, other.get(),
+                                  &poses, tolerance, &options);
     }
     [[nodiscard]] Penetration<One> penetration(const Index& other, double tolerance = 1e-4,
                                                const Options& options = {}) const {
-        return penetration_of<One>(other, nullptr, tolerance, options);
-    }
-    [[nodiscard]] Sweep<> sweep(const Index& other, const Poses& starts, const Poses& ends,
-                                double margin = 0, double tolerance = 1e-6,
-                                const Options& options = {}) const {
-        Sweep<> out;
-        detail::fill(starts.matrices.count, gts_bb_index_sweep,
-                     std::tuple(get(), other.get(), &starts, &ends, margin, tolerance, &options),
-                     out.t, out.id, out.other_id, out.point, out.other_point);
-        return out;
+        return ask<Penetration<One>>(1, gts_bb_index_penetration, other.get(), nullptr, tolerance,
+                                     &options);
     }
 
     [[nodiscard]] Curves section(const Point& normal, Rows<1> offsets,
@@ -305,12 +241,12 @@ public:
 
     [[nodiscard]] GtsBBDistanceStats distance_stats(const Index& other, double spacing,
                                                     const Options& options = {}) const {
-        return column<GtsBBDistanceStats>(1, gts_bb_index_distance_stats, other.get(), spacing,
-                                          &options);
+        return ask<GtsBBDistanceStats>(1, gts_bb_index_distance_stats, other.get(), spacing,
+                                       &options);
     }
     [[nodiscard]] GtsBBHausdorff hausdorff(const Index& other, double tolerance,
                                            const Options& options = {}) const {
-        return column<GtsBBHausdorff>(1, gts_bb_index_hausdorff, other.get(), tolerance, &options);
+        return ask<GtsBBHausdorff>(1, gts_bb_index_hausdorff, other.get(), tolerance, &options);
     }
 
 private:
@@ -322,62 +258,24 @@ private:
     static Index make(Arguments... arguments) {
         return detail::make<Index, GtsBBIndex>(arguments...);
     }
-    template <class Function, class... Arguments>
-    List list(Function function, Arguments... arguments) const {
-        return detail::make<List, GtsBBList>(function, get(), arguments...);
-    }
-    template <class Column, class Function, class... Arguments>
-    Column column(std::size_t count, Function function, Arguments... arguments) const {
-        return detail::column<Column>(count, function, get(), arguments...);
-    }
 
-    template <template <class> class Each>
-    Closest<Each> closest_by(decltype(gts_bb_index_closest)* query, Rows<3> points,
-                             double max_distance, const Options& options) const {
-        Closest<Each> out;
-        detail::fill(points.count, query, std::tuple(get(), &points, max_distance, &options),
-                     out.distance, out.id, out.point, out.barycentric);
-        return out;
-    }
+    // The function for one point or ray is faster, but only that for a batch takes options.
 
-    Closest<One> closest_one_by(decltype(gts_bb_index_closest_one)* query, const Point& point,
-                                double max_distance) const {
-        Closest<One> out;
-        detail::check(query(get(), point[0], point[1], point[2], max_distance, &out.distance,
-                            &out.id, out.point.data(), out.barycentric.data()));
-        return out;
+    template <class Result, class Single, class Batch, class... Limit>
+    Result ask_one(Single single, Batch batch, const Point& p, const Options& options,
+                   Limit... limit) const {
+        if (options.are_plain()) return ask<Result>(1, single, p[0], p[1], p[2], limit...);
+        const Rows<3> row(p);
+        return ask<Result>(1, batch, &row, limit..., &options);
     }
-
-    template <template <class> class Each>
-    [[nodiscard]] Hit<Each> raycast_of(const GtsBBRays& batch, const Options& options) const {
-        Hit<Each> out;
-        detail::fill(batch.origins.count, gts_bb_index_raycast, std::tuple(get(), &batch, &options),
-                     out.t, out.id, out.barycentric);
-        return out;
+    template <class Result, class Single, class Batch>
+    Result cast_one(Single single, Batch batch, const Point& p, const Point& d,
+                    const Options& options) const {
+        if (options.are_plain())
+            return ask<Result>(1, single, p[0], p[1], p[2], d[0], d[1], d[2], 0.0, unlimited);
+        const GtsBBRays ray = rays(p, d);
+        return ask<Result>(1, batch, &ray, &options);
     }
-
-    template <template <class> class Each>
-    Clearance<Each> clearance_of(const Index& other, const Poses* poses, double max_distance,
-                                 double tolerance, const Options& options) const {
-        Clearance<Each> out;
-        detail::fill(poses == nullptr ? 1 : poses->matrices.count,
-                     gts_bb_index_clearance_with_tolerance,
-                     std::tuple(get(), other.get(), poses, max_distance, tolerance, &options),
-                     out.distance, out.id, out.other_id, out.point, out.other_point);
-        return out;
-    }
-
-    template <template <class> class Each>
-    Penetration<Each> penetration_of(const Index& other, const Poses* poses, double tolerance,
-                                     const Options& options) const {
-        Penetration<Each> out;
-        detail::fill(poses == nullptr ? 1 : poses->matrices.count, gts_bb_index_penetration,
-                     std::tuple(get(), other.get(), poses, tolerance, &options), out.lower,
-                     out.upper, out.point);
-        return out;
-    }
-
-    std::unique_ptr<GtsBBIndex, void (*)(GtsBBIndex*)> index_;
 };
 
 }  // namespace gts_bb

@@ -31,20 +31,19 @@ auto* output(std::vector<T>& values, std::size_t count) {
     return count == 0 ? nullptr : output(values[0], 1);
 }
 
-/// Calls `function` with `arguments`, and then with each column, resized to `count`.
-template <class Function, class... Arguments, class... Columns>
-void fill(std::size_t count, Function function, const std::tuple<Arguments...>& arguments,
-          Columns&... columns) {
-    check(std::apply([&](auto... each) { return function(each..., output(columns, count)...); },
-                     arguments));
-}
+/// A result that is one column by itself has no `columns()`.
+template <class Result, class = void>
+inline constexpr bool has_columns = false;
+template <class Result>
+inline constexpr bool has_columns<Result, std::void_t<decltype(&Result::columns)>> = true;
 
-/// For a function with one output.
-template <class Column, class Function, class... Arguments>
-Column column(std::size_t count, Function function, Arguments... arguments) {
-    Column out{};
-    check(function(arguments..., output(out, count)));
-    return out;
+template <class Result>
+auto columns_of(Result& result) {
+    if constexpr (has_columns<Result>) {
+        return result.columns();
+    } else {
+        return std::tie(result);
+    }
 }
 
 /// For a function that hands out a new object through its last argument.
@@ -57,7 +56,8 @@ Owner make(Function function, Arguments... arguments) {
 
 }  // namespace detail
 
-/// Results. `Closest<>` has a vector in each field, and `Closest<One>` a value.
+/// Results. `Closest<>` has a vector in each field, and `Closest<One>` a value. `columns()` gives
+/// the fields in the order of the C function's outputs.
 using detail::Many;
 using detail::One;
 
@@ -67,6 +67,8 @@ struct Closest {
     Each<std::int64_t> id;
     Each<Point> point;
     Each<Point> barycentric;
+
+    auto columns() { return std::tie(distance, id, point, barycentric); }
 };
 
 template <template <class> class Each = Many>
@@ -74,6 +76,8 @@ struct Hit {
     Each<double> t;
     Each<std::int64_t> id;
     Each<Point> barycentric;
+
+    auto columns() { return std::tie(t, id, barycentric); }
 };
 
 template <template <class> class Each = Many>
@@ -83,6 +87,8 @@ struct Clearance {
     Each<std::int64_t> other_id;
     Each<Point> point;
     Each<Point> other_point;
+
+    auto columns() { return std::tie(distance, id, other_id, point, other_point); }
 };
 
 template <template <class> class Each = Many>
@@ -90,6 +96,8 @@ struct Penetration {
     Each<double> lower;
     Each<double> upper;
     Each<Point> point;
+
+    auto columns() { return std::tie(lower, upper, point); }
 };
 
 template <template <class> class Each = Many>
@@ -99,12 +107,16 @@ struct Sweep {
     Each<std::int64_t> other_id;
     Each<Point> point;
     Each<Point> other_point;
+
+    auto columns() { return std::tie(t, id, other_id, point, other_point); }
 };
 
 /// k entries for each query.
 struct Nearest {
     std::vector<double> distance;
     std::vector<std::int64_t> id;
+
+    auto columns() { return std::tie(distance, id); }
 };
 
 /// Any number of entries for each query.

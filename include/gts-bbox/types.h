@@ -109,7 +109,7 @@ typedef struct GtsBBOptions {
     void* progress_data;
 
     /* One double or float for each query row: its own max_distance, radius, margin or t_max. The
-     * lesser of that and the function's own counts. NaN makes the row unusable. */
+     * function's own caps them, but a margin of 0 caps nothing. NaN makes the row unusable. */
     const GtsBBArray* limits;
     /* One integer for each query row: the id of a primitive that the row ignores, or -1. With k
      * times as many, each row ignores the next k. It is for closest, nearest, within, overlap and

@@ -2,6 +2,7 @@
 // decides.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 
@@ -86,6 +87,7 @@ struct alignas(64) Node {
     float half_thickness[node_width];
     float radius[node_width];
 
+    [[nodiscard]] unsigned child_count() const { return std::popcount(used_lanes); }
     [[nodiscard]] bool has_precise_bounds() const {
         return kind == NodeKind::small || kind == NodeKind::slender;
     }
@@ -156,6 +158,26 @@ struct Primitives {
     }
 };
 
+/// A range of slots, without those that are padding. It is its own iterator.
+class Slots {
+public:
+    Slots(const Id* ids, Slot first, Slot end) : ids_(ids), slot_(first), end_(end) {}
+
+    [[nodiscard]] Slots begin() const { return *this; }
+    [[nodiscard]] Slot end() const { return end_; }
+    Slot operator*() const { return slot_; }
+    bool operator==(Slot slot) const { return slot_ == slot; }
+    /// The first lane of a packet is never padding.
+    void operator++() {
+        while (++slot_ != end_ && (ids_[slot_] & padding_flag) != 0) continue;
+    }
+
+private:
+    const Id* ids_;
+    Slot slot_;
+    Slot end_;
+};
+
 struct Bvh {
     Shape shape = Shape::triangle;
     std::size_t size = 0;   ///< primitives
@@ -190,6 +212,12 @@ struct Bvh {
     [[nodiscard]] Packets packets_under(Child child) const {
         if (is_leaf(child)) return {packet_of(child), packet_of(child) + 1};
         return {nodes[child].first_packet, nodes[child].end_packet};
+    }
+
+    [[nodiscard]] Slots slots() const { return {ids.begin(), 0, static_cast<Slot>(ids.size())}; }
+    [[nodiscard]] Slots slots_under(Child child) const {
+        const auto [first, end] = packets_under(child);
+        return {ids.begin(), slot_of(first, 0), slot_of(end, 0)};
     }
 
     /// `no_place` is where the root hangs.

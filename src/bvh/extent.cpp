@@ -7,9 +7,10 @@ namespace gts_bbox {
 
 using namespace baseline;
 
-Box3 box_of_child(const Bvh& bvh, const Node& node, std::size_t lane) {
-    const auto [centre, half_size] = aligned_boxes(bvh, node, {}, OneChild{lane});
-    const double rounding = 0x1p-51 * (max_norm(centre) + max_norm(half_size));
+Box3 box_at(const Bvh& bvh, Place place) {
+    const auto [centre, half_size] =
+        aligned_boxes(bvh, bvh.nodes[place / node_width], {}, OneChild{place % node_width});
+    const double rounding = derived::side_error * (max_norm(centre) + max_norm(half_size));
     return grown({centre - half_size, centre + half_size}, rounding);
 }
 
@@ -35,7 +36,7 @@ Extent::Extent(const Bvh& bvh, Place place)
     along[largest_axis(half_size)] = 1;
     const Disc<double> disc =
         bvh.shape == Shape::triangle ? discs(bvh, node, read) : Disc<double>{};
-    if (const Point across = cross(disc.normal, along); norm2(across) > 0x1p-4) {
+    if (const Point across = cross(disc.normal, along); norm2(across) > tuned::least_sine_squared) {
         const Point normal = (1 / norm(disc.normal)) * disc.normal;
         axes[1] = (1 / norm(across)) * across;
         axes = {cross(axes[1], normal), axes[1], normal};

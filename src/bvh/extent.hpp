@@ -6,8 +6,8 @@
 
 namespace gts_bbox {
 
-/// In the caller's coordinates.
-Box3 box_of_child(const Bvh& bvh, const Node& node, std::size_t lane);
+/// Of what hangs under a node at that place, in the caller's coordinates.
+Box3 box_at(const Bvh& bvh, Place place);
 
 /// A box, and a second one that is turned to fit.
 class Extent {

@@ -4,16 +4,13 @@
 #include <bit>
 #include <cstdint>
 
+#include "bvh/tolerances.hpp"
 #include "geometry/box.hpp"
 
 namespace gts_bbox {
 
 /// Maps the geometry into [-1, 1]^3, so that floats serve at any scale and offset.
 struct Frame {
-    /// What every float test concedes to rounding, in local units: 32 float roundings of a
-    /// coordinate. docs/numerics.md accounts for them.
-    static constexpr double margin = 0x1p-19;
-
     /// From beyond this, in local units, the rounding of a distance outgrows the detail of a scan.
     static constexpr double farthest_for_floats = 64;
 
@@ -24,7 +21,7 @@ struct Frame {
         const Point centre = 0.5 * (bounds.low + bounds.high);
         const double reach = max(max_norm(bounds.high - centre), max_norm(centre - bounds.low));
         // The floor keeps the margin above distances whose squares underflow.
-        return {centre, std::ldexp(1.0, -std::ilogb(max(reach, 0x1p-400)) - 1)};
+        return {centre, std::ldexp(1.0, -std::ilogb(max(reach, 1 / derived::moderate)) - 1)};
     }
 
     /// One local unit in the caller's.

@@ -10,6 +10,9 @@ namespace gts_bbox {
 
 inline constexpr double no_limit = std::numeric_limits<double>::infinity();
 
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+inline constexpr Point no_point{not_a_number, not_a_number, not_a_number};
+
 /// It is above every real id.
 inline constexpr Id no_id = padding_flag;
 

@@ -1,28 +1,38 @@
 #include "contact/collision.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include "bvh/query/nearest.hpp"
+#include "contact/near_pairs.hpp"
+#include "contact/primitive_pair.hpp"
 
 namespace gts_bbox {
 namespace {
 
-/// Since nothing touches, one point stands for each connected part. Which one is found depends on
-/// the tree.
-std::optional<Point> vertex_in(const PosedSolid& holder, const PosedSolid& parts) {
-    if (holder.solid == nullptr) return {};
-    const Box3 region = holder.surface.bounds();
+struct Clearance {
+    double distance = no_limit;
+    Slot first = no_slot;
+    Slot second = no_slot;
+};
+
+/// Since nothing touches, one point stands for each connected piece of the guest. Which one is
+/// found depends on the tree.
+std::optional<Point> vertex_in(const Part& host, const Part& guest) {
+    if (!host.has_inside()) return {};
+    const Box3 region = host.posed.bounds();
     std::optional<Point> found;
     const auto try_corner = [&](const Point& corner) {
         spend(1);
-        const Point p = parts.surface.move(corner);
-        if (!found && overlaps(region, {p, p}) && holder.holds(p)) found = p;
+        const Point p = guest.posed.move(corner);
+        if (!found && overlaps(region, {p, p}) && host.holds(p)) found = p;
+        return found ? Next::stop : Next::go_on;
     };
-    if (parts.solid != nullptr) {
-        std::ranges::for_each(parts.solid->data().part_corners, try_corner);
+    if (guest.has_inside()) {
+        std::ranges::for_each(guest.model->solid().data().part_corners, try_corner);
     } else {
-        parts.surface.visit_overlapping(
-            region, [&](Slot slot) { try_corner(parts.surface.bvh.corner(slot, 0)); });
+        guest.posed.visit_overlapping(
+            region, [&](Slot slot) { return try_corner(guest.posed.bvh().corner(slot, 0)); });
     }
     return found;
 }
@@ -30,10 +40,10 @@ std::optional<Point> vertex_in(const PosedSolid& holder, const PosedSolid& parts
 Clearance any_colliding(const Posed& first, const Posed& second, NearPairs search) {
     Clearance found;
     visit_near_pairs(first, second, search, [&](Slot a, Slot b) {
-        const Placed own = first[a];
-        const Placed other = second[b];
+        const Primitive own = first[a];
+        const Primitive other = second[b];
         if (!intersects(own, other) &&
-            !(search.limit > 0 && distance_between(own, other) < search.limit))
+            !(search.limit > 0 && distance_between(own, other) <= search.limit))
             return search.limit;
         found = {0, a, b};
         return -1.0;
@@ -46,7 +56,7 @@ Clearance any_colliding(const Posed& first, const Posed& second, NearPairs searc
 Clearance first_guess(const Posed& first, const Posed& second) {
     const auto nearest_on = [](const Posed& tree, Point& p) {
         const Slot slot = tree.closest(p).slot;
-        p = foot_on(tree.bvh.shape, tree[slot].corners, p).point;
+        p = foot_on(tree.bvh().shape, tree[slot].corners, p).point;
         return slot;
     };
     Clearance guess;
@@ -59,26 +69,14 @@ Clearance first_guess(const Posed& first, const Posed& second) {
     return guess;
 }
 
-}  // namespace
-
-bool collide(const Posed& first, const Posed& second, double margin) {
-    return any_colliding(first, second, {margin}).distance == 0;
-}
-
-std::optional<Point> held_vertex(const PosedSolid& first, const PosedSolid& second) {
-    if (first.surface.bvh.size == 0 || second.surface.bvh.size == 0) return {};
-    const std::optional<Point> found = vertex_in(first, second);
-    return found ? found : vertex_in(second, first);
-}
-
-Clearance clearance(const Posed& first, const Posed& second, ClearanceSearch search) {
-    if (first.bvh.size == 0 || second.bvh.size == 0) return {};
+Clearance nearest_pair(const Posed& first, const Posed& second, ClearanceSearch search) {
+    if (first.empty() || second.empty()) return {};
     const bool has_tolerance = search.tolerance > 0;
     Clearance best;
     std::tuple<double, Id, Id> least{search.max_distance, no_id, no_id};
     const auto keep_if_less = [&](const Clearance& pair) {
-        const std::tuple candidate{pair.distance, first.bvh.ids[pair.first],
-                                   second.bvh.ids[pair.second]};
+        const std::tuple candidate{pair.distance, first.bvh().ids[pair.first],
+                                   second.bvh().ids[pair.second]};
         if (!(candidate < least)) return;
         least = candidate;
         best = pair;
@@ -86,7 +84,7 @@ Clearance clearance(const Posed& first, const Posed& second, ClearanceSearch sea
     const auto limit = [&] {
         return best.first == no_slot ? search.max_distance : best.distance - search.tolerance;
     };
-    if (has_tolerance || first.bvh.size + second.bvh.size >= 256) {
+    if (has_tolerance || first.bvh().size + second.bvh().size >= 256) {
         const Clearance colliding =
             any_colliding(first, second, {0, has_tolerance && search.needs_pair});
         if (colliding.distance == 0 && (has_tolerance || !search.needs_pair)) return colliding;
@@ -94,9 +92,9 @@ Clearance clearance(const Posed& first, const Posed& second, ClearanceSearch sea
     }
     if (limit() < 0) return best;
     visit_near_pairs(first, second, {limit(), has_tolerance}, [&](Slot a, Slot b) {
-        if (std::tuple(0.0, first.bvh.ids[a], second.bvh.ids[b]) < least) {
-            const Placed own = first[a];
-            const Placed other = second[b];
+        if (std::tuple(0.0, first.bvh().ids[a], second.bvh().ids[b]) < least) {
+            const Primitive own = first[a];
+            const Primitive other = second[b];
             const bool do_meet = intersects(own, other);
             if (do_meet || std::get<0>(least) > 0)
                 keep_if_less({do_meet ? 0 : distance_between(own, other), a, b});
@@ -104,6 +102,35 @@ Clearance clearance(const Posed& first, const Posed& second, ClearanceSearch sea
         return best.distance == 0 && !search.needs_pair ? -1 : limit();
     });
     return best;
+}
+
+}  // namespace
+
+bool collide(const Part& first, const Part& second, CollisionSearch search) {
+    return any_colliding(first.posed, second.posed, {search.margin}).distance == 0 ||
+           (search.are_solid && held_vertex(first, second));
+}
+
+std::optional<Point> held_vertex(const Part& first, const Part& second) {
+    if (!overlaps(first.posed.bounds(), second.posed.bounds())) return {};
+    const std::optional<Point> found = vertex_in(first, second);
+    return found ? found : vertex_in(second, first);
+}
+
+Contact clearance(const Part& first, const Part& second, ClearanceSearch search) {
+    const Posed& a = first.posed;
+    const Posed& b = second.posed;
+    if (search.are_solid && !collide(first, second, {})) {
+        if (const std::optional<Point> p = held_vertex(first, second))
+            return {0, a.closest(*p).id, b.closest(*p).id, *p, *p, first.id};
+    }
+    const Clearance found = nearest_pair(a, b, search);
+    if (found.first == no_slot) return {};
+    assert(found.distance <= search.max_distance);
+    if (!search.needs_pair) return {.value = found.distance, .part = first.id};
+    const NearestPoints ends = nearest_points(a[found.first], b[found.second]);
+    return {found.distance, a.bvh().ids[found.first], b.bvh().ids[found.second],
+            ends.on_first,  ends.on_second,           first.id};
 }
 
 }  // namespace gts_bbox

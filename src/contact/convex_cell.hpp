@@ -6,15 +6,9 @@
 #include <vector>
 
 #include "geometry/box.hpp"
+#include "geometry/plane.hpp"
 
 namespace gts_bbox {
-
-struct Plane {
-    Point origin;
-    Point normal;  ///< of length 1
-
-    [[nodiscard]] double height_of(const Point& p) const { return dot(normal, p - origin); }
-};
 
 class ConvexCell {
 public:

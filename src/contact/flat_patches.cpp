@@ -27,13 +27,16 @@ FlatPatches::FlatPatches(const Bvh& bvh, double slack)
     });
     for (Slot slot = 0; slot < faces.size(); ++slot) {
         const Point area = vector_area(bvh.triangle(slot));
-        if (patches_[slot] != none || bvh.is_padding(slot) || max_norm(area) < 0x1p-1000) continue;
-        grow_patch(slot, {bvh.corner(slot, 0), unit_vector(area), largest_axis(abs(area))}, twins);
+        if (patches_[slot] != none || bvh.is_padding(slot) ||
+            max_norm(area) < derived::least_square)
+            continue;
+        grow_patch(slot, {{bvh.corner(slot, 0), unit_vector(area)}, largest_axis(abs(area))},
+                   twins);
     }
     rims_ = RefittableBvh::over(Shape::segment, rim_ends_, {1, {}});
 }
 
-void FlatPatches::grow_patch(Slot seed, const Plane& plane, std::span<const HalfEdge> twins) {
+void FlatPatches::grow_patch(Slot seed, const Flat& plane, std::span<const HalfEdge> twins) {
     const auto is_flat = [&](const Point& p) { return abs(plane.height_of(p)) <= thickness_; };
     if (!std::ranges::all_of(bvh_.triangle(seed), is_flat)) return;
     const auto patch = static_cast<std::uint32_t>(planes_.size());
@@ -75,7 +78,7 @@ void FlatPatches::grow_patch(Slot seed, const Plane& plane, std::span<const Half
 double FlatPatches::greatest_distance(const Triangle& piece, Slot slot) const {
     const std::uint32_t patch = patches_[slot];
     if (patch == none) return no_limit;
-    const Plane& plane = planes_[patch];
+    const Flat& plane = planes_[patch];
     const Point middle = centroid(piece);
     Triangle laid{};
     Triangle shadow{};

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bvh/connectivity.hpp"
+#include "geometry/plane.hpp"
 
 namespace gts_bbox {
 
@@ -17,12 +18,9 @@ public:
     [[nodiscard]] double greatest_distance(const Triangle& piece, Slot slot) const;
 
 private:
-    struct Plane {
-        Point origin;
-        Point normal;      ///< of length 1
+    struct Flat : Plane {
         std::size_t axis;  ///< the one nearest to the normal
 
-        [[nodiscard]] double height_of(const Point& p) const { return dot(p - origin, normal); }
         [[nodiscard]] Point shadow_of(Point p) const {
             p[axis] = 0;
             return p;
@@ -31,11 +29,11 @@ private:
 
     static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-    void grow_patch(Slot seed, const Plane& plane, std::span<const HalfEdge> twins);
+    void grow_patch(Slot seed, const Flat& plane, std::span<const HalfEdge> twins);
 
     const Bvh& bvh_;
     double thickness_;
-    std::vector<Plane> planes_;           ///< by patch
+    std::vector<Flat> planes_;            ///< by patch
     std::vector<std::uint32_t> patches_;  ///< by slot
     std::vector<Point> rim_ends_;
     std::vector<std::uint32_t> rim_patches_;

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "contact/flat_patches.hpp"
+#include "contact/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -17,12 +18,11 @@ namespace {
 // The outcome is then independent of threads, and progress can be reported in between.
 constexpr std::size_t pieces_per_round = 512;
 constexpr std::size_t splits_per_task = 64;
-/// Deeper pieces are only bisected, which is sure to make them small.
-constexpr unsigned max_guided_depth = 48;
 
 /// What rounding can add up to, in the distances and in the corners of pieces.
 double rounding_allowance(const Bvh& from, const Bvh& to) {
-    return 0x1p-43 * max(magnitude(from.bounds), magnitude(to.bounds)) + 0x1p-500;
+    return measured::hausdorff_error * max(magnitude(from.bounds), magnitude(to.bounds)) +
+           derived::least_length;
 }
 
 struct Probe {
@@ -140,7 +140,7 @@ private:
     /// Cuts where the piece passes over an edge of its target. Where two meshes coincide,
     /// bisection would have to trace each such edge down to the tolerance.
     bool cut_along_target(const Piece& piece) {
-        if (to_.shape != Shape::triangle || piece.depth >= max_guided_depth) return false;
+        if (to_.shape != Shape::triangle || piece.depth >= tuned::max_guided_depth) return false;
         const Triangle target = to_.triangle(piece.target);
         const Point normal = vector_area(target);
         if (max_norm(normal) == 0) return false;
@@ -200,14 +200,11 @@ void run_round(const Bvh& to, double gap, std::size_t count, std::size_t grain, 
 
 }  // namespace
 
-double finest_hausdorff_tolerance(const Bvh& from, const Bvh& to) {
-    return 8 * rounding_allowance(from, to);
-}
-
 HausdorffBounds hausdorff(const Bvh& from, const Bvh& to, double tolerance,
                           const Execution& execution) {
     const double allowance = rounding_allowance(from, to);
-    const double gap = tolerance * (1 - 0x1p-50) - 3 * allowance;
+    require_room_for(tolerance, 8 * allowance);
+    const double gap = tolerance * (1 - derived::difference_error) - 3 * allowance;
     const std::size_t slots = from.ids.size();
     Farthest all;
 

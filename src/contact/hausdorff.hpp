@@ -14,11 +14,8 @@ struct HausdorffBounds {
     Id to_id;
 };
 
-/// The finest tolerance that rounding leaves room for.
-double finest_hausdorff_tolerance(const Bvh& from, const Bvh& to);
-
 /// Bounds no more than `tolerance` apart, the same on any thread count. Neither BVH is empty, and
-/// `from` holds triangles.
+/// `from` holds triangles. Throws `TooFine`.
 HausdorffBounds hausdorff(const Bvh& from, const Bvh& to, double tolerance,
                           const Execution& execution);
 

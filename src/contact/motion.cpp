@@ -1,6 +1,6 @@
 #include "contact/motion.hpp"
 
-#include "contact/posed.hpp"
+#include "contact/tolerances.hpp"
 #include "geometry/solid_angle.hpp"
 
 namespace gts_bbox {
@@ -48,9 +48,11 @@ std::optional<Motion> Motion::between(const Pose& start, const Pose& end) {
     motion.velocity = end.shift - start.shift;
     if (start.rows == end.rows) return motion;
     const Inverse inverse(start);
-    if (inverse.condition == no_limit || end.largest_entry() > 4 * start.largest_entry()) return {};
+    if (!inverse.is_usable() || end.largest_entry() > 4 * start.largest_entry()) return {};
     const Pose turn = end.after(inverse.pose);
-    if (turn.determinant() < 0 || !turn.is_rigid(min(4e-3 * inverse.condition, 0.05))) return {};
+    if (turn.determinant() < 0 || !turn.is_rigid(min(chosen::turn_tolerance * inverse.condition,
+                                                     chosen::widest_turn_tolerance)))
+        return {};
     motion.spin = spin_of(turn);
     motion.angle = norm(motion.spin);
     motion.rest_ = rotation(unit_vector(motion.spin), -motion.angle).after(end);
@@ -72,8 +74,9 @@ Box3 Motion::swept(const Box3& box) const {
     whole.widen(at(1).move(box));
     // An arc leaves its chord by at most its radius times the square of its angle over 8.
     const double farthest = norm(max(abs(box.low), abs(box.high)));
-    return grown(
-        whole, farthest * ((start_.stretch() + drift) * (square(angle) / 8 + 0x1p-44) + 2 * drift));
+    return grown(whole,
+                 farthest * ((start_.stretch() + drift) * (square(angle) / 8 + derived::arc_error) +
+                             2 * drift));
 }
 
 }  // namespace gts_bbox

@@ -1,5 +1,7 @@
+#include "contact/near_pairs.hpp"
+
 #include "bvh/build/refittable.hpp"
-#include "contact/posed.hpp"
+#include "contact/tolerances.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -65,37 +67,35 @@ void visit_in_own_frame(const Bvh& first, const Bvh& second, const Pose* pose, N
 /// With a tree of the first one's moved vertices.
 void visit_baked(const Posed& first, const Posed& second, NearPairs near,
                  Kernels::PairVisitor visit) {
-    std::vector<Slot> slots(first.bvh.size);
-    for (Slot slot = 0; slot < first.bvh.ids.size(); ++slot) {
-        if (!first.bvh.is_padding(slot)) slots[first.bvh.ids[slot]] = slot;
-    }
+    std::vector<Slot> slots(first.bvh().size);
+    for (const Slot slot : first.bvh().slots()) slots[first.bvh().ids[slot]] = slot;
     std::vector<Point> corners;
     for (const Slot slot : slots)
-        std::copy_n(first[slot].corners.begin(), corner_count(first.bvh.shape),
+        std::copy_n(first[slot].corners.begin(), corner_count(first.bvh().shape),
                     std::back_inserter(corners));
-    const Bvh baked = RefittableBvh::over(first.bvh.shape, corners, {1, {}});
-    visit_in_own_frame(baked, second.bvh, second.pose, near,
+    const Bvh baked = RefittableBvh::over(first.bvh().shape, corners, {1, {}});
+    visit_in_own_frame(baked, second.bvh(), second.pose(), near,
                        [&](Slot a, Slot b) { return visit(slots[baked.ids[a]], b); });
 }
 
 /// The host is the one whose frame distorts distances less.
 void visit_in_order(const Posed& host, const Posed& guest, NearPairs near,
                     Kernels::PairVisitor visit) {
-    if (host.pose == nullptr)
-        return visit_in_own_frame(host.bvh, guest.bvh, guest.pose, near, visit);
+    if (host.pose() == nullptr)
+        return visit_in_own_frame(host.bvh(), guest.bvh(), guest.pose(), near, visit);
     const Inverse& inverse = host.inverse();
-    const double size = guest.pose->largest_entry();
-    if (inverse.condition == no_limit || size < 1e-40 || size > 1e40 ||
-        inverse.stretch * guest.magnitude() > max_coordinate ||
-        (inverse.condition > 1 + 0x1p-4 && near.limit > size_of(guest.bounds()) / 64)) {
+    const double size = guest.pose()->largest_entry();
+    if (!inverse.is_usable() || size < 1 / derived::largest_scale ||
+        size > derived::largest_scale || inverse.stretch * guest.magnitude() > max_coordinate ||
+        (inverse.condition > tuned::skewed && near.limit > size_of(guest.bounds()) / 64)) {
         return visit_baked(host, guest, near, visit);
     }
-    const Pose between = inverse.pose.after(*guest.pose);
+    const Pose between = inverse.pose.after(*guest.pose());
     const double slack = host.slack_for(guest.magnitude());
     const auto to_own = [&](double limit) {
         return limit < 0 ? limit : limit * inverse.stretch + slack;
     };
-    visit_in_own_frame(host.bvh, guest.bvh, &between, {to_own(near.limit), near.has_tolerance},
+    visit_in_own_frame(host.bvh(), guest.bvh(), &between, {to_own(near.limit), near.has_tolerance},
                        [&](Slot a, Slot b) { return to_own(visit(a, b)); });
 }
 
@@ -103,9 +103,9 @@ void visit_in_order(const Posed& host, const Posed& guest, NearPairs near,
 
 void visit_near_pairs(const Posed& first, const Posed& second, NearPairs search,
                       Kernels::PairVisitor visit) {
-    if (first.bvh.size == 0 || second.bvh.size == 0) return;
-    if (first.pose == nullptr ||
-        (second.pose != nullptr && first.inverse().condition <= second.inverse().condition))
+    if (first.empty() || second.empty()) return;
+    if (first.pose() == nullptr ||
+        (second.pose() != nullptr && first.inverse().condition <= second.inverse().condition))
         return visit_in_order(first, second, search, visit);
     visit_in_order(second, first, search, [&](Slot b, Slot a) { return visit(a, b); });
 }

@@ -1,5 +1,6 @@
 #include "contact/pairs.hpp"
 
+#include "bvh/walk.hpp"
 #include "contact/primitive_pair.hpp"
 #include "geometry/intersect.hpp"
 #include "runtime/work.hpp"
@@ -7,17 +8,18 @@
 namespace gts_bbox {
 namespace {
 
-constexpr std::size_t packets_per_part = 256;
+constexpr std::size_t packets_per_task = 256;
 
 /// Cuts a tree into subtrees of about equal size, each of which is one task.
-void add_parts(const Bvh& bvh, Place place, std::vector<Place>& parts) {
-    const Child child = bvh.child_at(place);
-    if (const auto [first, end] = bvh.packets_under(child); end - first <= packets_per_part) {
-        return parts.push_back(place);
-    }
-    for (std::size_t lane = 0; bvh.nodes[child].used_lanes >> lane != 0; ++lane) {
-        add_parts(bvh, child * node_width + lane, parts);
-    }
+std::vector<Place> subtrees_of(const Bvh& bvh) {
+    if (bvh.packet_places.size() <= packets_per_task) return {no_place};
+    std::vector<Place> places;
+    walk(bvh, [&](const Branch& branch) {
+        const auto [first, end] = bvh.packets_under(branch.child);
+        if (end - first <= packets_per_task) places.push_back(branch.place);
+        return end - first > packets_per_task;
+    });
+    return places;
 }
 
 /// Whether the trees come so close that it pays to share out the work.
@@ -34,8 +36,8 @@ bool counts(const PairSearch& search, Slot first, Slot second) {
     if (search.limit > 0) {
         if (search.is_self && search.first.ids[first] > search.first.ids[second])
             std::swap(first, second);
-        const Placed a(search.first, first);
-        const Placed b(search.second, second, search.pose);
+        const Primitive a = primitive_at(search.first, first, nullptr);
+        const Primitive b = primitive_at(search.second, second, search.pose);
         if (search.test == OverlapTest::boxes)
             return norm(gap_between(bounds_of(a.corners), bounds_of(b.corners))) <= search.limit;
         return intersects(a, b) || distance_between(a, b) <= search.limit;
@@ -44,7 +46,8 @@ bool counts(const PairSearch& search, Slot first, Slot second) {
     if (search.is_self)
         return intersects_beyond_shared(search.first.triangle(first),
                                         search.first.triangle(second));
-    return intersects(Placed(search.first, first), Placed(search.second, second, search.pose));
+    return intersects(primitive_at(search.first, first, nullptr),
+                      primitive_at(search.second, second, search.pose));
 }
 
 }  // namespace
@@ -54,11 +57,11 @@ std::vector<std::vector<IdPair>> meeting_slots(const PairSearch& search,
     const bool is_second_cut = search.second.size > search.first.size;
     std::vector<Place> parts;
     if (has_any_candidate(search))
-        add_parts(is_second_cut ? search.second : search.first, no_place, parts);
+        parts = subtrees_of(is_second_cut ? search.second : search.first);
 
     std::vector<std::vector<IdPair>> lots(parts.size());
     // A part can meet no more than the smaller tree holds, so a tiny one is not worth a thread.
-    const bool is_tiny = std::min(search.first.size, search.second.size) < packets_per_part;
+    const bool is_tiny = std::min(search.first.size, search.second.size) < packets_per_task;
     parallel_for(parts.size(), 1, {is_tiny ? 1 : execution.threads, execution.progress},
                  [&](std::size_t part, std::size_t) {
                      PairSearch task = search;
@@ -91,7 +94,6 @@ void points_within(const Bvh& cloud, const Point& p, double radius, Id lowest_id
                    std::vector<ListEntry>& found) {
     if (cloud.size == 0) return;
     std::array<Match, Gathering::capacity> matches;
-    const std::size_t first = found.size();
     const std::size_t count = kernels().gather_points(
         cloud, {p, radius, Gathering::Order::by_id, lowest_id}, matches.data());
     if (count <= matches.size()) {
@@ -103,7 +105,7 @@ void points_within(const Bvh& cloud, const Point& p, double radius, Id lowest_id
         if (match.id >= lowest_id) found.push_back({0, match.id, 0});
         return Match::none(radius);
     });
-    sort_in_steps(std::span(found).subspan(first));
+    sort_in_steps(found);
 }
 
 }  // namespace gts_bbox

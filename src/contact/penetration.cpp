@@ -1,17 +1,17 @@
 #include "contact/penetration.hpp"
 
+#include <cassert>
+
 #include "bvh/query/nearest.hpp"
 #include "contact/convex_cell.hpp"
+#include "contact/tolerances.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
 namespace {
 
-/// Past so many cuts, every other one halves the cell, which is sure to make it small.
-constexpr unsigned max_guided_depth = 48;
-
 double slack_between(const Posed& first, const Posed& second) {
-    return 0x1p-48 * (first.magnitude() + second.magnitude()) + 0x1p-500;
+    return measured::depth_error * (first.magnitude() + second.magnitude()) + derived::least_length;
 }
 
 /// A tree's own box, in its pose.
@@ -22,12 +22,12 @@ struct MovedBox {
     explicit MovedBox(const Posed& tree) {
         for (std::size_t i = 0; i < 8; ++i) {
             const auto on = [&](std::size_t k) {
-                return ((i >> k & 1) != 0 ? tree.bvh.bounds.high : tree.bvh.bounds.low)[k];
+                return ((i >> k & 1) != 0 ? tree.bvh().bounds.high : tree.bvh().bounds.low)[k];
             };
             corners[i] = tree.move({on(0), on(1), on(2)});
         }
-        if (tree.pose == nullptr) return;
-        const Pose cofactors = tree.pose->normalised().cofactors();
+        if (tree.pose() == nullptr) return;
+        const Pose cofactors = tree.pose()->normalised().cofactors();
         for (Point& normal : normals) normal = unit_vector(cofactors.turn(normal));
     }
 
@@ -40,13 +40,13 @@ struct MovedBox {
 
 class DepthSearch {
 public:
-    DepthSearch(const PosedSolid& first, const PosedSolid& second, double tolerance,
+    DepthSearch(const Part& first, const Part& second, double tolerance,
                 std::optional<double> threshold)
         : parts_{first, second},
-          slack_(slack_between(first.surface, second.surface)),
+          slack_(slack_between(first.posed, second.posed)),
           gap_(tolerance - 2 * allowance()),
           threshold_(threshold),
-          is_open_(first.solid->is_open() || second.solid->is_open()) {}
+          is_open_(first.model->solid().is_open() || second.model->solid().is_open()) {}
 
     /// `held` is a point in both, if one is known. It is all there is if a solid is flat.
     Penetration run(const std::optional<Point>& held) {
@@ -78,17 +78,18 @@ private:
     [[nodiscard]] double allowance() const { return 16 * slack_; }
 
     [[nodiscard]] ConvexCell common_box() {
-        const std::array boxes{MovedBox(parts_[0].surface), MovedBox(parts_[1].surface)};
-        const Box3 common = intersection(parts_[0].surface.bounds(), parts_[1].surface.bounds());
+        const std::array boxes{MovedBox(parts_[0].posed), MovedBox(parts_[1].posed)};
+        const Box3 common = intersection(parts_[0].posed.bounds(), parts_[1].posed.bounds());
         ConvexCell cell;
         if (!common.is_ordered()) return cell;
         coarse_ = size_of(common) / 32;
         cell.corners.assign(boxes[0].corners.begin(), boxes[0].corners.end());
         for (std::uint32_t i = 0; i < 2; ++i) {
-            const Posed walls(parts_[i].solid->walls(), parts_[i].surface.pose);
+            const Posed walls = parts_[i].posed.with_tree(parts_[i].model->solid().walls());
             walls.visit_overlapping(common, [&](Slot slot) {
-                if (const Triangle t = walls[slot].corners; overlaps(bounds_of(t), common))
+                if (const Triangle t = walls.triangle(slot); overlaps(bounds_of(t), common))
                     cell.add(t, i);
+                return Next::go_on;
             });
         }
         for (const MovedBox& box : {boxes[1], boxes[0]}) {
@@ -118,7 +119,7 @@ private:
     };
 
     Probe probe(const Point& p) {
-        const std::array matches{parts_[0].surface.closest(p), parts_[1].surface.closest(p)};
+        const std::array matches{parts_[0].posed.closest(p), parts_[1].posed.closest(p)};
         const double sum = matches[0].value + matches[1].value;
         const bool is_higher = sum > found_.lower;
         const bool is_taken = is_higher && parts_[0].holds(p) && parts_[1].holds(p);
@@ -126,9 +127,9 @@ private:
             found_.lower = sum;
             found_.point = p;
         }
-        return {{parts_[0].surface[matches[0].slot].corners,
-                 parts_[1].surface[matches[1].slot].corners},
-                is_higher && !is_taken};
+        return {
+            {parts_[0].posed[matches[0].slot].corners, parts_[1].posed[matches[1].slot].corners},
+            is_higher && !is_taken};
     }
 
     /// The greatest sum of the distances to two triangles, and the corner that has it.
@@ -155,13 +156,13 @@ private:
             std::ranges::any_of(region.cell.shards,
                                 [&](const auto& shard) { return shard.surface == part; }))
             return false;
-        const bool is_open = parts_[part].solid->is_open();
+        const bool is_open = parts_[part].model->solid().is_open();
         if (parts_[part].holds(region.middle)) {
             region.is_inside[part] = !is_open;
             return false;
         }
         return !is_open || std::ranges::none_of(region.cell.corners, [&](const Point& corner) {
-            return parts_[part].holds(corner + 0x1p-4 * (region.middle - corner));
+            return parts_[part].holds(corner + chosen::corner_inset * (region.middle - corner));
         });
     }
 
@@ -231,7 +232,7 @@ private:
                 normal != Point{})
                 try_plane({polygon[longest], normal}, 1);
         }
-        if (best.first < 0.79 && region.depth < 8 * max_guided_depth) return best.second;
+        if (best.first < 0.79 && region.depth < 8 * tuned::max_guided_depth) return best.second;
         const auto chosen = shards.begin() + std::ssize(shards) / 2;
         const Plane own = plane_of(*chosen);
         shards.erase(chosen);
@@ -249,7 +250,7 @@ private:
         };
         const Point& worst = region.worst;
         const Plane a = tangent(near, region.middle);
-        const Plane b = tangent(far, worst + 0x1p-10 * (region.middle - worst));
+        const Plane b = tangent(far, worst + tuned::aim_inset * (region.middle - worst));
         const double excess = a.height_of(worst) - b.height_of(worst);
         const double at_middle = a.height_of(region.middle) - b.height_of(region.middle);
         if (excess > max(at_middle, 0.0) &&
@@ -276,7 +277,7 @@ private:
              {std::tie(far[0], near[1]), std::tie(near[0], far[1]), std::tie(far[0], far[1])}) {
             if (settle(region.upper = min(region.upper, bound(region.cell, a, b).first))) return {};
         }
-        if (corner.is_refused || (region.depth > max_guided_depth && region.depth % 2 == 0))
+        if (corner.is_refused || (region.depth > tuned::max_guided_depth && region.depth % 2 == 0))
             return halving(region);
         const auto excess = [&](std::size_t i) {
             return distance(near[i], region.worst) - distance(far[i], region.worst);
@@ -296,7 +297,7 @@ private:
             consider({std::move(part), region.depth + 1, region.is_inside}, region.upper);
     }
 
-    std::array<PosedSolid, 2> parts_;
+    std::array<Part, 2> parts_;
     double slack_;
     double gap_;  ///< that may stay between the bounds
     std::optional<double> threshold_;
@@ -307,14 +308,13 @@ private:
     std::uint64_t count_ = 0;
 };
 
-}  // namespace
-
-double finest_depth_tolerance(const Posed& first, const Posed& second) {
-    return 128 * slack_between(first, second);
+double finest_tolerance(const Part& first, const Part& second) {
+    return 128 * slack_between(first.posed, second.posed);
 }
 
+/// How far their own boxes overlap, which the depth cannot exceed.
 double depth_of_boxes(const Posed& first, const Posed& second) {
-    if (first.bvh.size == 0 || second.bvh.size == 0) return 0;
+    if (first.empty() || second.empty()) return 0;
     const std::array boxes{MovedBox(first), MovedBox(second)};
     double least = no_limit;
     for (const MovedBox& box : boxes) {
@@ -331,22 +331,35 @@ double depth_of_boxes(const Posed& first, const Posed& second) {
     return max(least + 4 * slack_between(first, second), 0.0);
 }
 
-Penetration penetration(const PosedSolid& first, const PosedSolid& second, double tolerance,
-                        std::optional<double> threshold) {
-    const Posed& a = first.surface;
-    const Posed& b = second.surface;
-    const bool do_collide = collide(a, b, 0);
+/// With a `threshold`, it stops once it is known on which side of that the depth lies.
+Penetration find_depth(const Part& first, const Part& second, double tolerance,
+                       std::optional<double> threshold) {
+    const bool do_collide = collide(first, second, {});
     const std::optional<Point> held = do_collide ? std::nullopt : held_vertex(first, second);
     if (!do_collide && !held) return {};
-    const double by_boxes = depth_of_boxes(a, b);
+    const double by_boxes = depth_of_boxes(first.posed, second.posed);
     Penetration found = by_boxes <= tolerance && do_collide
                             ? Penetration{0, by_boxes, {}}
                             : DepthSearch(first, second, tolerance, threshold).run(held);
-    if (!found.point && !threshold) {
-        const Clearance touch = clearance(a, b, {0, tolerance});
-        found.point = do_collide ? nearest_points(a[touch.first], b[touch.second]).on_first : held;
-    }
+    assert(0 <= found.lower && found.lower <= found.upper);
+    if (!found.point && !threshold)
+        found.point = do_collide ? clearance(first, second, {0, tolerance}).point : held;
     return found;
+}
+
+}  // namespace
+
+Penetration penetration(const Part& first, const Part& second, double tolerance) {
+    require_room_for(tolerance, finest_tolerance(first, second));
+    return find_depth(first, second, min(tolerance, max_coordinate), {});
+}
+
+bool is_deeper_than(const Part& first, const Part& second, double threshold) {
+    const double finest = finest_tolerance(first, second);
+    threshold = max(threshold, finest);
+    // The boxes come before the solids, which most flush parts then never need.
+    return depth_of_boxes(first.posed, second.posed) > threshold &&
+           find_depth(first, second, max(threshold / 100, finest), threshold).lower > threshold;
 }
 
 }  // namespace gts_bbox

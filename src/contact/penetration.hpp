@@ -15,18 +15,14 @@ namespace gts_bbox {
 struct Penetration {
     double lower = 0;
     double upper = 0;
-    std::optional<Point>
-        point;  ///< in both solids, where the sum is `lower`; none if they are apart
+    /// In both solids, where the sum is `lower`; none if they are apart.
+    std::optional<Point> point;
 };
 
-/// The finest tolerance that rounding leaves room for.
-double finest_depth_tolerance(const Posed& first, const Posed& second);
+/// Both parts have an inside. Throws `TooFine`.
+Penetration penetration(const Part& first, const Part& second, double tolerance);
 
-/// How far their own boxes overlap, which the depth cannot exceed. It takes no search.
-double depth_of_boxes(const Posed& first, const Posed& second);
-
-/// With a `threshold`, it stops once it is known on which side of that the depth lies.
-Penetration penetration(const PosedSolid& first, const PosedSolid& second, double tolerance,
-                        std::optional<double> threshold = {});
+/// A depth that exceeds the threshold by less than a hundredth, or by rounding, may go either way.
+bool is_deeper_than(const Part& first, const Part& second, double threshold);
 
 }  // namespace gts_bbox

@@ -6,7 +6,7 @@ namespace gts_bbox {
 
 namespace {
 
-NearestPoints nearest_points_apart(const Placed& a, const Placed& b) {
+NearestPoints nearest_points_apart(const Primitive& a, const Primitive& b) {
     if (a.shape == Shape::box && b.shape != Shape::box) return nearest_points_apart(b, a).swapped();
     if (b.shape != Shape::box) return nearest_points(a.corners, b.corners);
     if (a.shape == Shape::box || a.shape == Shape::point)
@@ -14,7 +14,7 @@ NearestPoints nearest_points_apart(const Placed& a, const Placed& b) {
     return nearest_points(a.corners, bounds_of(b.corners));
 }
 
-Point common_point(const Placed& a, const Placed& b) {
+Point common_point(const Primitive& a, const Primitive& b) {
     if (a.shape > b.shape) return common_point(b, a);
     if (a.shape == Shape::box) return intersection(bounds_of(a.corners), bounds_of(b.corners)).low;
     return b.shape == Shape::box ? common_point(a.corners, bounds_of(b.corners))
@@ -23,17 +23,17 @@ Point common_point(const Placed& a, const Placed& b) {
 
 }  // namespace
 
-double distance_between(const Placed& a, const Placed& b) {
+double distance_between(const Primitive& a, const Primitive& b) {
     return max(sqrt(nearest_points_apart(a, b).distance2), std::numeric_limits<double>::min());
 }
 
-NearestPoints nearest_points(const Placed& a, const Placed& b) {
+NearestPoints nearest_points(const Primitive& a, const Primitive& b) {
     if (!intersects(a, b)) return nearest_points_apart(a, b);
     const Point common = common_point(a, b);
     return {0, common, common};
 }
 
-bool intersects(const Placed& a, const Placed& b) {
+bool intersects(const Primitive& a, const Primitive& b) {
     if (a.shape > b.shape) return intersects(b, a);
     if (!overlaps(bounds_of(a.corners), bounds_of(b.corners))) return false;
     if (b.shape == Shape::box)

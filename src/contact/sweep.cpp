@@ -1,8 +1,11 @@
 #include "contact/sweep.hpp"
 
+#include <cassert>
 #include <queue>
 
 #include "bvh/extent.hpp"
+#include "contact/primitive_pair.hpp"
+#include "contact/tolerances.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -10,10 +13,10 @@ namespace {
 
 double rounding_allowance(double fixed_magnitude, const Bvh& moving, const Motion& motion) {
     const Pose start = motion.at(0);
-    return 0x1p-49 *
+    return derived::motion_error *
                (fixed_magnitude + 4 * (Posed(moving, &start).magnitude() - max_norm(start.shift)) +
                 max_norm(start.shift) + max_norm(motion.velocity)) +
-           0x1p-500;
+           derived::least_length;
 }
 
 /// How some points of the moving tree can approach a plane.
@@ -41,22 +44,23 @@ public:
           moving_(moving),
           motion_(motion),
           search_(search),
-          fixed_pose_(fixed.pose != nullptr ? *fixed.pose : Pose::identity()),
+          fixed_pose_(fixed.pose() != nullptr ? *fixed.pose() : Pose::identity()),
           fixed_normals_(fixed_pose_.normalised().cofactors()),
           stretches_{fixed_pose_.stretch(), motion.at(0).stretch() + motion.drift},
           drift_(motion.drift * norm(max(abs(moving.bounds.low), abs(moving.bounds.high)))),
           clearance_(search.margin + rounding_allowance(fixed.magnitude(), moving, motion)) {}
 
-    Sweep run() {
+    Contact run() {
         push({0, 0, {no_place, no_place}, false});
         while (!pairs_.empty()) {
             spend(8);
             const Pair pair = pairs_.top();
             pairs_.pop();
+            assert(pair.t >= now_ && pair.t <= search_.latest);
             if (pair.t != now_) pose_ = motion_.at(now_ = pair.t);
             if (!pair.are_slots) {
                 step_subtrees(pair);
-            } else if (const std::optional<Sweep> contact = step_primitives(pair)) {
+            } else if (const std::optional<Contact> contact = step_primitives(pair)) {
                 return *contact;
             }
         }
@@ -101,7 +105,7 @@ private:
     }
 
     void step_subtrees(const Pair& pair) {
-        const Extent a(fixed_.bvh, pair.where[0]);
+        const Extent a(fixed_.bvh(), pair.where[0]);
         const Extent b(moving_, pair.where[1]);
         const Point apart = pose_.move(b.centre) - fixed_pose_.move(a.centre);
         const Point arm = pose_.turn(b.centre);
@@ -130,33 +134,33 @@ private:
         const double t = pair.t + safe;
         // A long step is cheaper than opening either.
         if (t > pair.t && safe * top_speed(radius) > 0.5 * max(girths[0], girths[1]) &&
-            safe > 0x1p-10)
+            safe > tuned::shortest_step)
             return push({t, 0, pair.where, false});
-        const std::array children{fixed_.bvh.child_at(pair.where[0]),
+        const std::array children{fixed_.bvh().child_at(pair.where[0]),
                                   moving_.child_at(pair.where[1])};
         if (is_leaf(children[0]) && is_leaf(children[1])) {
             for (unsigned i = packet_width * packet_width; i-- > 0;) {
                 const std::array slots{slot_of(packet_of(children[0]), i / packet_width),
                                        slot_of(packet_of(children[1]), i % packet_width)};
-                if (!fixed_.bvh.is_padding(slots[0]) && !moving_.is_padding(slots[1]))
+                if (!fixed_.bvh().is_padding(slots[0]) && !moving_.is_padding(slots[1]))
                     push({t, 0, slots, true});
             }
             return;
         }
         const std::size_t side =
             is_leaf(children[0]) || (!is_leaf(children[1]) && girths[1] > girths[0]) ? 1 : 0;
-        const Node& node = (side == 0 ? fixed_.bvh : moving_).nodes[children[side]];
+        const Node& node = (side == 0 ? fixed_.bvh() : moving_).nodes[children[side]];
         Pair below{t, 0, pair.where, false};
-        for (unsigned lane = node.kind == NodeKind::repeated ? 1 : std::popcount(node.used_lanes);
+        for (unsigned lane = node.kind == NodeKind::repeated ? 1 : node.child_count();
              lane-- > 0;) {
             below.where[side] = children[side] * node_width + lane;
             push(below);
         }
     }
 
-    std::optional<Sweep> step_primitives(const Pair& pair) {
-        const Placed a = fixed_[pair.where[0]];
-        const Placed b(moving_, pair.where[1], &pose_);
+    std::optional<Contact> step_primitives(const Pair& pair) {
+        const Primitive a = fixed_[pair.where[0]];
+        const Primitive b = primitive_at(moving_, pair.where[1], &pose_);
         Triangle arms = moving_.triangle(pair.where[1]);
         double radius = 0;
         for (Point& arm : arms) radius = max(radius, distance_from_axis(arm = pose_.turn(arm)));
@@ -189,7 +193,8 @@ private:
                        speed > 0 ? gap / speed : no_limit);
         }
         if (gap <= search_.tolerance / 2 && pair.t + safe <= search_.latest)
-            return Sweep{pair.t, pair.where[0], pair.where[1], nearest};
+            return Contact{pair.t, fixed_.bvh().ids[pair.where[0]], moving_.ids[pair.where[1]],
+                           nearest.on_first, nearest.on_second};
         push({max(pair.t + safe, std::nextafter(pair.t, 2.0)), 0, pair.where, true});
         return {};
     }
@@ -211,13 +216,13 @@ private:
 
 }  // namespace
 
-double finest_sweep_tolerance(double fixed_magnitude, const Bvh& moving, const Motion& motion) {
-    return 8 * rounding_allowance(fixed_magnitude, moving, motion);
-}
-
-Sweep sweep(const Posed& fixed, const Bvh& moving, const Motion& motion, SweepSearch search) {
-    return fixed.bvh.size == 0 || moving.size == 0 ? Sweep{}
-                                                   : Sweeper(fixed, moving, motion, search).run();
+Contact sweep(const Part& fixed, const Bvh& moving, const Motion& motion, SweepSearch search) {
+    if (fixed.posed.empty() || moving.size == 0) return {};
+    require_room_for(search.tolerance,
+                     8 * rounding_allowance(fixed.posed.magnitude(), moving, motion));
+    Contact found = Sweeper(fixed.posed, moving, motion, search).run();
+    if (found.is_found()) found.part = fixed.id;
+    return found;
 }
 
 }  // namespace gts_bbox

@@ -4,16 +4,9 @@
 #pragma once
 
 #include "contact/motion.hpp"
-#include "contact/posed.hpp"
+#include "contact/part.hpp"
 
 namespace gts_bbox {
-
-struct Sweep {
-    double t = no_limit;  ///< no later than the first moment at which the two are within the margin
-    Slot first = no_slot;
-    Slot second = no_slot;
-    NearestPoints points{};  ///< no farther apart than the margin and the tolerance
-};
 
 struct SweepSearch {
     double margin;
@@ -21,9 +14,8 @@ struct SweepSearch {
     double latest = 1;
 };
 
-/// The finest tolerance that rounding leaves room for.
-double finest_sweep_tolerance(double fixed_magnitude, const Bvh& moving, const Motion& motion);
-
-Sweep sweep(const Posed& fixed, const Bvh& moving, const Motion& motion, SweepSearch search);
+/// Its time is no later than the first moment at which the two are within the margin, and its
+/// points are no farther apart than the margin and the tolerance. Throws `TooFine`.
+Contact sweep(const Part& fixed, const Bvh& moving, const Motion& motion, SweepSearch search);
 
 }  // namespace gts_bbox

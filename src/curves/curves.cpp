@@ -1,5 +1,7 @@
 #include "curves/curves.hpp"
 
+#include <cassert>
+
 #include "bvh/match.hpp"
 #include "geometry/around.hpp"
 #include "geometry/hash.hpp"
@@ -79,6 +81,7 @@ public:
         for (EndId end = 0; end < mates_.size(); end += 2) {
             if (is_taken[end / 2] == 0) follow(end);
         }
+        assert(entries.size() == segments_.size());  // each segment is on one path
         sort_in_steps(paths, [](const Path& a, const Path& b) { return a.rank < b.rank; });
         for (const Path& path : paths)
             visit({&entries[path.first], path.size}, mates_[entries[path.first]] != no_end);
@@ -98,6 +101,7 @@ private:
     }
 
     void mate(EndId a, EndId b) {
+        assert(mates_[a] == no_end && mates_[b] == no_end && passing(a).edge == passing(b).edge);
         mates_[a] = b;
         mates_[b] = a;
     }

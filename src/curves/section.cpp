@@ -1,8 +1,10 @@
 #include "curves/section.hpp"
 
+#include <cassert>
 #include <numeric>
 
-#include "bvh/extent.hpp"
+#include "bvh/walk.hpp"
+#include "curves/tolerances.hpp"
 #include "runtime/small_vector.hpp"
 
 namespace gts_bbox {
@@ -16,41 +18,36 @@ public:
         : solid_(solid),
           walls_(solid.walls()),
           normal_(normal),
-          error_(0x1p-50 * dot(abs(normal), max(abs(walls_.bounds.low), abs(walls_.bounds.high))) +
-                 underflow_error) {}
+          error_(derived::height_error *
+                     dot(abs(normal), max(abs(walls_.bounds.low), abs(walls_.bounds.high))) +
+                 derived::underflow_error) {}
 
     /// For each of some rising offsets, the triangles that may cross its plane.
-    void list_candidates(Child child, std::span<const double> offsets,
-                         std::span<std::vector<Slot>> slots) const {
-        spend(packet_width);
+    [[nodiscard]] std::vector<std::vector<Slot>> candidates(std::span<const double> offsets) const {
+        assert(std::ranges::is_sorted(offsets));
+        std::vector<std::vector<Slot>> slots(offsets.size());
         const auto between = [&](double low, double high) {
-            const std::size_t first = std::ranges::count_if(
-                offsets, [&](double offset) { return offset < low - 2 * error_; });
-            return std::pair(first, std::ranges::count_if(offsets, [&](double offset) {
-                                        return offset <= high + 2 * error_;
-                                    }) - first);
+            const auto count = [&](auto is_before) {
+                return std::ranges::count_if(offsets, is_before);
+            };
+            return std::span(
+                slots.begin() + count([&](double x) { return x < low - 2 * error_; }),
+                slots.begin() + count([&](double x) { return x <= high + 2 * error_; }));
         };
-        if (is_leaf(child)) {
-            for (Slot slot = slot_of(packet_of(child), 0); slot < slot_of(packet_of(child) + 1, 0);
-                 ++slot) {
-                if (walls_.is_padding(slot)) continue;
-                const auto [a, b, c] = walls_.triangle(slot);
-                const Point heights{dot(normal_, a), dot(normal_, b), dot(normal_, c)};
-                const auto [first, count] = between(min(min(heights[0], heights[1]), heights[2]),
-                                                    max(max(heights[0], heights[1]), heights[2]));
-                for (std::vector<Slot>& list : slots.subspan(first, count)) list.push_back(slot);
-            }
-            return;
-        }
-        const Node& node = walls_.nodes[child];
-        for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
-            const Box3 box = box_of_child(walls_, node, lane);
+        const auto is_cut = [&](const Branch& branch) {
+            const Box3 box = box_at(walls_, branch.place);
             const double middle = dot(normal_, centre_of(box));
             const double reach = dot(abs(normal_), abs(0.5 * (box.high - box.low))) + error_;
-            if (const auto [first, count] = between(middle - reach, middle + reach); count > 0)
-                list_candidates(node.children[lane], offsets.subspan(first, count),
-                                slots.subspan(first, count));
-        }
+            return !between(middle - reach, middle + reach).empty();
+        };
+        walk(walls_, is_cut, [&](Slot slot) {
+            const auto [a, b, c] = walls_.triangle(slot);
+            const auto [low, high] =
+                std::minmax({dot(normal_, a), dot(normal_, b), dot(normal_, c)});
+            for (std::vector<Slot>& list : between(low, high)) list.push_back(slot);
+            return true;
+        });
+        return slots;
     }
 
     void cut(std::span<const Slot> slots, double offset, Curves& curves) {
@@ -100,6 +97,7 @@ public:
                         ? low / (low - high)
                         : quotient(exact_height(behind, offset),
                                    exact_height(behind, offset) - exact_height(before, offset));
+                assert(share >= 0 && share <= 1);
                 Point p = behind + share * (before - behind);
                 if (is_across_axis) p[axis] = offset / normal_[axis];
                 return p;
@@ -146,8 +144,7 @@ Curves section(const Solid& solid, const Point& normal, std::span<const double> 
             std::vector<double> rising;
             for (std::size_t turn = begin; turn < end; ++turn)
                 rising.push_back(offsets[order[turn]]);
-            std::vector<std::vector<Slot>> slots(rising.size());
-            slicer.list_candidates(solid.walls().root(), rising, slots);
+            const std::vector<std::vector<Slot>> slots = slicer.candidates(rising);
             Curves& run = runs[begin / planes_per_run];
             std::size_t candidates = 0;
             for (const std::vector<Slot>& list : slots) candidates += list.size();

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "geometry/tolerances.hpp"
 #include "geometry/vec.hpp"
 
 namespace gts_bbox {
@@ -90,7 +91,7 @@ Box3 bounds_of(const std::array<Point, Count>& points) {
 template <class T>
 T box_area(const Vec3<T>& half_size) {
     const auto& [x, y, z] = static_cast<const std::array<T, 3>&>(half_size);
-    return x * y + y * z + z * x + T(0x1p-20F) * square(x + y + z);
+    return x * y + y * z + z * x + T(tuned::girth_in_area) * square(x + y + z);
 }
 
 /// A ray parallel to a coordinate axis.

@@ -5,6 +5,8 @@
 #include <cassert>
 #include <cmath>
 
+#include "geometry/tolerances.hpp"
+
 namespace gts_bbox {
 
 Exact::Exact(double value) : sign_(std::signbit(value) ? -1 : 1), size_(3) {
@@ -100,8 +102,8 @@ double quotient(const Exact& a, const Exact& b) {
     if (std::isinf(guess)) return guess;
     // The exact remainder is good for another 50 bits, which nearly always settles the rounding.
     const double correction = Exact::rough_quotient(a - Exact(guess) * b, b);
-    const double low = guess + (correction - 0x1p-49 * std::abs(correction));
-    const double high = guess + (correction + 0x1p-49 * std::abs(correction));
+    const double low = guess + (correction - derived::rough_quotient_error * std::abs(correction));
+    const double high = guess + (correction + derived::rough_quotient_error * std::abs(correction));
     if (low == high || std::isinf(low) || std::isinf(high)) return high + 0.0;  // never -0
     const int side = (a + a - (Exact(low) + Exact(high)) * b).sign() * b.sign();
     return side < 0 ? low : side > 0 ? high : low / 2 + high / 2;

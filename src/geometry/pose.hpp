@@ -6,9 +6,6 @@ namespace gts_bbox {
 
 /// A matrix that is not singular, and then a shift. Most are rotations.
 struct Pose {
-    /// How far the products of a rotation's rows may be from 0 and 1.
-    static constexpr double tolerance = 1e-5;
-
     std::array<Point, 3> rows;
     Point shift;
 
@@ -45,7 +42,8 @@ struct Pose {
     /// A box around all moved points of `box`, as they are rounded.
     [[nodiscard]] Box3 move(const Box3& box) const {
         const double room =
-            0x1p-49 * (3 * largest_entry() * magnitude(box) + max_norm(shift)) + 0x1p-1000;
+            derived::move_error * (3 * largest_entry() * magnitude(box) + max_norm(shift)) +
+            derived::least_square;
         return grown(Box3{move(centre_of(box)), move(centre_of(box))},
                      turn_half_size(0.5 * (box.high - box.low)) + Point{room, room, room});
     }
@@ -77,7 +75,7 @@ struct Pose {
     [[nodiscard]] double determinant() const { return dot(rows[0], cross(rows[1], rows[2])); }
 
     /// Whether it keeps lengths, to within `allowance`. It may mirror.
-    [[nodiscard]] bool is_rigid(double allowance = tolerance) const {
+    [[nodiscard]] bool is_rigid(double allowance = chosen::rotation_tolerance) const {
         const auto& [x, y, z] = rows;
         return max(max_norm(Point{norm2(x) - 1, norm2(y) - 1, norm2(z) - 1}),
                    max_norm(Point{dot(x, y), dot(y, z), dot(z, x)})) <= allowance;
@@ -90,8 +88,20 @@ struct Pose {
         const Pose unit = normalised();
         double most = 0;
         for (const Point& row : unit.rows) most = max(most, dot(abs(unit.turn(row)), {1, 1, 1}));
-        return size * sqrt(most) * (1 + 0x1p-48);
+        return size * sqrt(most) * (1 + derived::stretch_error);
     }
+};
+
+/// The way back from a pose.
+struct Inverse {
+    explicit Inverse(const Pose& forward);
+
+    [[nodiscard]] bool is_usable() const { return !std::isinf(condition); }
+
+    Pose pose{};
+    double stretch = 0;
+    /// The greatest stretch over the least.
+    double condition = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace gts_bbox

@@ -24,20 +24,23 @@ namespace gts_bbox {
         return Vec3<Twofold>{on(0), on(1), on(2)};
     };
     value_ = dot(twofold(a), cross(twofold(b), twofold(c)));
-    error_ = 0x1p-48 * estimate_triple_product(a.rounded(), b.rounded(), c.rounded()).error +
-             16 * underflow_error;
+    error_ = derived::twofold_determinant_error *
+                 estimate_triple_product(a.rounded(), b.rounded(), c.rounded()).error +
+             16 * derived::underflow_error;
 }
 
 double quotient(const TripleProduct& dividend, const TripleProduct& divisor) {
-    const auto is_moderate = [](double x) { return abs(x) > 0x1p-400 && abs(x) < 0x1p400; };
+    const auto is_moderate = [](double x) {
+        return abs(x) > 1 / derived::moderate && abs(x) < derived::moderate;
+    };
     const double size = divisor.value_.high;
     if (is_moderate(dividend.value_.high) && is_moderate(size) &&
-        divisor.error_ < 0x1p-20 * abs(size)) {
+        divisor.error_ < tuned::roughest_divisor * abs(size)) {
         const double guess = dividend.value_.high / size;
         const double correction =
             (dividend.value_ - Twofold{guess, 0} * divisor.value_).high / size;
-        const double doubt =
-            2 * (dividend.error_ + abs(guess) * divisor.error_) / abs(size) + 0x1p-98 * abs(guess);
+        const double doubt = 2 * (dividend.error_ + abs(guess) * divisor.error_) / abs(size) +
+                             derived::twofold_quotient_error * abs(guess);
         const double low = guess + (correction - doubt);
         if (low == guess + (correction + doubt)) return low;
     }

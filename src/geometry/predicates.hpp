@@ -4,13 +4,11 @@
 #pragma once
 
 #include "geometry/exact.hpp"
+#include "geometry/tolerances.hpp"
 #include "geometry/twofold.hpp"
 #include "geometry/vec.hpp"
 
 namespace gts_bbox {
-
-/// Covers what products lose to underflow, even when multiplied by a further `max_coordinate`.
-inline constexpr double underflow_error = 0x1p-730;
 
 /// The vector `head - tail`, kept unevaluated so that it can still be had exactly.
 struct Arrow {
@@ -34,7 +32,8 @@ inline Estimate estimate_triple_product(const Point& a, const Point& b, const Po
     const Point q = abs(c);
     const Point terms{p[1] * q[2] + p[2] * q[1], p[2] * q[0] + p[0] * q[2],
                       p[0] * q[1] + p[1] * q[0]};
-    return {dot(a, cross(b, c)), 0x1.2p-50 * dot(abs(a), terms) + underflow_error};
+    return {dot(a, cross(b, c)),
+            derived::determinant_3_error * dot(abs(a), terms) + derived::underflow_error};
 }
 
 /// Whether each term of a . (b x c) has a factor 0. A rounded difference is 0 only if the true one
@@ -74,7 +73,8 @@ inline int orientation_along(std::size_t axis, const Point& a, const Point& b, c
     const std::size_t j = (axis + 2) % 3;
     const double left = (b[i] - a[i]) * (c[j] - a[j]);
     const double right = (b[j] - a[j]) * (c[i] - a[i]);
-    const Estimate area{left - right, 0x1.2p-51 * (abs(left) + abs(right)) + underflow_error};
+    const Estimate area{left - right, derived::determinant_2_error * (abs(left) + abs(right)) +
+                                          derived::underflow_error};
     return area.has_certain_sign() ? sign(area.value) : exact_orientation_along(axis, a, b, c);
 }
 

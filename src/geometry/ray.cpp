@@ -5,10 +5,6 @@
 namespace gts_bbox {
 namespace {
 
-// Estimates are used when they are at least this good, relatively.
-constexpr double t_tolerance = 0x1p-40;
-constexpr double weight_tolerance = 0x1p-32;
-
 /// The edge opposite a corner.
 Arrow edge_of(const Triangle& t, std::size_t corner) {
     return {t[(corner + 1) % 3], t[(corner + 2) % 3]};
@@ -70,7 +66,7 @@ double exact_t(const Ray& ray, const Triangle& triangle, unsigned edges) {
 }
 
 bool is_accurate(const Estimate& estimate) {
-    return estimate.error <= t_tolerance * abs(estimate.value);
+    return estimate.error <= derived::t_tolerance * abs(estimate.value);
 }
 
 }  // namespace
@@ -91,11 +87,12 @@ std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle) {
     const Estimate height = estimate_triple_product(a - ray.origin, b - a, c - a);
     const Estimate speed = estimate_triple_product(direction, b - a, c - a);
     if (!is_accurate(height) || !is_accurate(speed) ||
-        weight[0].error + weight[1].error + weight[2].error > weight_tolerance * abs(total)) {
+        weight[0].error + weight[1].error + weight[2].error >
+            derived::weight_tolerance * abs(total)) {
         return hit_exactly(ray, triangle, weight);
     }
     const double t = height.value / speed.value;
-    const double doubt = 4 * t_tolerance * abs(t);
+    const double doubt = 4 * derived::t_tolerance * abs(t);
     if (!std::isnormal(t) || abs(t - ray.t_min) <= doubt || abs(t - ray.t_max) <= doubt) {
         return hit_exactly(ray, triangle, weight);
     }

@@ -20,6 +20,13 @@ struct Ray {
     [[nodiscard]] Arrow direction() const { return {tail, head}; }
 };
 
+/// A parameter as a length on the ray's longest axis, where its speed is `speed`. It is moved by
+/// more than the error of a t: back if `side` is -1, and on if that is 1.
+inline double length_beside(double t, double speed, double side) {
+    const double length = clamp(t * speed, -derived::largest_finite, derived::largest_finite);
+    return length + side * (derived::t_error * abs(length) + derived::t_underflow);
+}
+
 struct RayHit {
     double t;    ///< within 2^-38 of the true value, relatively; on a border, correctly rounded
     int facing;  ///< 1 if the ray enters through the front, -1 if it leaves
@@ -57,8 +64,9 @@ auto surely_misses(const Vec3<T>& origin, const Vec3<T>& direction, const Vec3<T
     const T w = dot(ab, across) - u - v;
     const T size = max(max_norm(ab), max_norm(ac));
     const T error =
-        max_norm(direction) * size * ((max_norm(from_a) + size) * T(0x1p-45) + T(8 * thickness)) +
-        T(underflow_error);
+        max_norm(direction) * size *
+            ((max_norm(from_a) + size) * T(derived::ray_side_error) + T(8 * thickness)) +
+        T(derived::underflow_error);
     return min(T(0) - min(min(u, v), w), max(max(u, v), w)) > error;
 }
 

@@ -19,7 +19,8 @@ struct Twofold {
 
     static Twofold product(double a, double b) {
         const auto halves = [](double x) {
-            const double spread = (0x1p27 + 1) * x;
+            constexpr double splitter = (1 << 27) + 1;  // Veltkamp's
+            const double spread = splitter * x;
             const double upper = spread - (spread - x);
             return Twofold{upper, x - upper};
         };

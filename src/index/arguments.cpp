@@ -129,12 +129,6 @@ void check_not_negative(double value, const char* name) {
     }
 }
 
-void check_rounding_allows(double tolerance, double finest) {
-    if (tolerance < finest)
-        fail(GTS_BB_ERROR_LIMIT, "tolerance is %g, but rounding allows these meshes only %g",
-             tolerance, finest);
-}
-
 void check_positive(double value, const char* name) {
     if (!std::isgreater(value, 0.0)) {
         fail(GTS_BB_ERROR_ARGUMENT, "%s is %g, but must be more than 0", name, value);

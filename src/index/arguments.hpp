@@ -58,42 +58,17 @@ PointRows box_rows(const GtsBBArray* array, const char* name);
 Buffer<std::uint32_t> read_indices(const GtsBBArray& array, std::size_t width,
                                    std::size_t vertex_count, const char* name);
 
-/// The size that each struct had in its first release, which is the least that is accepted.
-template <class Struct>
-inline constexpr std::size_t first_size = 0;
-template <>
-inline constexpr std::size_t first_size<GtsBBOptions> = offsetof(GtsBBOptions, limits);
-template <>
-inline constexpr std::size_t first_size<GtsBBPoses> = offsetof(GtsBBPoses, matrices) +
-                                                      sizeof(GtsBBArray);
-template <>
-inline constexpr std::size_t first_size<GtsBBGrid> = offsetof(GtsBBGrid, first) +
-                                                     sizeof(GtsBBGrid::first);
-template <>
-inline constexpr std::size_t first_size<GtsBBReport> = offsetof(GtsBBReport, is_exact) +
-                                                       sizeof(std::int32_t);
-
 void check_size(std::uint32_t size, std::size_t least, const char* name);
 void check_rest_is_zero(const void* given, std::size_t known, std::size_t size, const char* name);
 
-/// A struct that starts with its size, as this release has it. The fields that an earlier one lacks
-/// are 0. A later one's may be larger, if the rest is 0.
+/// For a struct that starts with its size. A later release's may be larger, if the rest is 0.
 template <class Struct>
-Struct read_sized(const Struct& given, const char* name) {
-    if (given.size == sizeof given) return given;
-    check_size(given.size, first_size<Struct>, name);
-    check_rest_is_zero(&given, sizeof given, given.size, name);
-    Struct own{};
-    std::memcpy(&own, &given, std::min<std::size_t>(given.size, sizeof own));
-    return own;
-}
-
-/// Fills as much of an output as both know, and keeps its size.
-template <class Struct>
-void write_sized(Struct& out, Struct own, const char* name) {
-    check_size(out.size, first_size<Struct>, name);
-    own.size = out.size;
-    std::memcpy(&out, &own, std::min<std::size_t>(own.size, sizeof own));
+const Struct& read_sized(const Struct& given, const char* name) {
+    if (given.size != sizeof given) [[unlikely]] {
+        check_size(given.size, sizeof given, name);
+        check_rest_is_zero(&given, sizeof given, given.size, name);
+    }
+    return given;
 }
 
 void check_primitive_count(std::size_t count, const char* name);
@@ -101,6 +76,5 @@ void check_primitive_count(std::size_t count, const char* name);
 /// Infinity passes.
 void check_not_negative(double value, const char* name);
 void check_positive(double value, const char* name);
-void check_rounding_allows(double tolerance, double finest);
 
 }  // namespace gts_bbox

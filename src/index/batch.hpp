@@ -10,9 +10,6 @@
 
 namespace gts_bbox {
 
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-inline constexpr Point no_point{not_a_number, not_a_number, not_a_number};
-
 /// What a row with unusable numbers gets.
 inline constexpr Match invalid_row = Match::none(not_a_number);
 

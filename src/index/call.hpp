@@ -51,18 +51,25 @@ public:
         return distance;
     }
 
+    /// The same for a margin, where 0 is what a caller gives for none.
+    [[nodiscard]] double margin(std::size_t row, double overall) const {
+        return distance_limit(row, overall == 0 && limits_ ? no_limit : overall);
+    }
+
     [[nodiscard]] std::size_t skips_per_row() const { return skips_per_row_; }
 
     /// The ids that some rows ignore, one row after another.
     class Skips {
     public:
-        Skips(const Call& call, std::size_t first_row, std::size_t rows = 1) {
-            ids_.resize(rows * call.skips_per_row_);
-            for (std::size_t i = 0; i < ids_.size(); ++i)
-                ids_[i] = call.skip_->id_at(first_row * call.skips_per_row_ + i);
+        Skips() = default;
+        Skips(const Call& call, std::size_t row) { add(call, row); }
+
+        void add(const Call& call, std::size_t first_row, std::size_t rows = 1) {
+            for (std::size_t i = 0; i < rows * call.skips_per_row_; ++i)
+                ids_.push_back(call.skip_->id_at(first_row * call.skips_per_row_ + i));
         }
+        operator std::span<const Id>() const { return ids_; }
         operator Skipped() const { return {ids_}; }
-        [[nodiscard]] const Id* ids() const { return ids_.begin(); }
 
     private:
         SmallVector<Id, 256> ids_;

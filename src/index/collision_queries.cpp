@@ -1,56 +1,83 @@
-// The index API's queries of one index against another that moves.
+// The queries about an index that moves.
 #include "contact/penetration.hpp"
-#include "index/index.hpp"
 #include "index/outputs.hpp"
 #include "index/poses.hpp"
+#include "index/searched.hpp"
 
 using namespace gts_bbox;
 
-Contact gts_bbox::nearest_contact(const PosedSolid& first, const PosedSolid& second,
-                                  ClearanceSearch search) {
-    const Posed& a = first.surface;
-    const Posed& b = second.surface;
-    if ((first.solid != nullptr || second.solid != nullptr) && !collide(a, b, 0)) {
-        if (const std::optional<Point> p = held_vertex(first, second))
-            return {0, a.closest(*p).id, b.closest(*p).id, *p, *p};
-    }
-    const Clearance found = clearance(a, b, search);
-    if (found.first == no_slot || !search.needs_pair) return {found.distance};
-    const NearestPoints ends = nearest_points(a[found.first], b[found.second]);
-    return {found.distance, a.bvh.ids[found.first], b.bvh.ids[found.second], ends.on_first,
-            ends.on_second};
-}
-
 namespace {
 
-/// Both are null unless the call counts a part inside the other.
-std::array<const Solid*, 2> solids_for(const Call& call, const GtsBBIndex& index,
-                                       const GtsBBIndex& other) {
-    if (call.options().solid == 0) return {};
-    const std::array solids{index.model().solid_if_any(), other.model().solid_if_any()};
-    if (solids[0] == nullptr && solids[1] == nullptr)
-        fail(GTS_BB_ERROR_KIND, "solid needs triangles, but neither index holds any");
-    return solids;
+/// Whether the call counts a part that is inside the other.
+template <class Handle>
+bool are_solid(const Call& call, const Handle& handle, const Model& moved) {
+    if (call.options().solid == 0) return false;
+    if constexpr (!is_scene<Handle>) {
+        if (handle.bvh().shape != Shape::triangle && moved.bvh().shape != Shape::triangle)
+            fail(GTS_BB_ERROR_KIND, "solid needs triangles, but neither index holds any");
+    }
+    return true;
 }
 
-GtsBBStatus find_clearance(const char* name, const GtsBBIndex* index, const GtsBBIndex* other,
-                           const GtsBBPoses* poses, double max_distance, double tolerance,
-                           const GtsBBOptions* options, const ContactOutputs& out) {
+template <class Handle>
+GtsBBStatus ask_collides(const char* name, const Handle* handle, const GtsBBIndex* other,
+                         const GtsBBPoses* poses, double margin, const GtsBBOptions* options,
+                         std::uint8_t* collides) {
     return guarded(name, [&] {
-        const Posed first(required(index, "index").bvh());
-        const Bvh& second = required(other, "other").bvh();
-        const PoseRows rows(poses, second);
+        const auto& searched = searched_by(handle);
+        const Model& moved = required(other, "other").model();
+        const PoseRows rows(poses, moved.bvh());
+        check_not_negative(margin, "margin");
+        const Call call(options, option::limits | option::solid, rows.count());
+        const bool solid = are_solid(call, *handle, moved);
+        rows.for_each(call, [&](std::size_t row, const Pose* pose) {
+            const double own = call.margin(row, margin);
+            write_row(
+                collides, row,
+                !std::isnan(own) && collide(searched, Part::borrowing(moved, pose), {own, solid}));
+        });
+    });
+}
+
+template <class Handle>
+GtsBBStatus ask_clearance(const char* name, const Handle* handle, const GtsBBIndex* other,
+                          const GtsBBPoses* poses, double max_distance, double tolerance,
+                          const GtsBBOptions* options, const ContactOutputs& out) {
+    return guarded(name, [&] {
+        const auto& searched = searched_by(handle);
+        const Model& moved = required(other, "other").model();
+        const PoseRows rows(poses, moved.bvh());
         check_not_negative(max_distance, "max_distance");
         check_not_negative(tolerance, "tolerance");
         const Call call(options, option::limits | option::solid, rows.count());
-        const std::array solids = solids_for(call, *index, *other);
+        const bool solid = are_solid(call, *handle, moved);
         rows.for_each(call, [&](std::size_t row, const Pose* pose) {
             const double limit = call.distance_limit(row, max_distance);
-            out.write(row,
-                      std::isnan(limit)
-                          ? Contact{not_a_number}
-                          : nearest_contact({first, solids[0]}, {Posed(second, pose), solids[1]},
-                                            {limit, tolerance, out.needs_pair()}));
+            out.write(row, std::isnan(limit)
+                               ? Contact{not_a_number}
+                               : clearance(searched, Part::borrowing(moved, pose),
+                                           {limit, tolerance, out.needs_pair(), solid}));
+        });
+    });
+}
+
+template <class Handle>
+GtsBBStatus ask_sweep(const char* name, const Handle* handle, const GtsBBIndex* other,
+                      const GtsBBPoses* starts, const GtsBBPoses* ends, double margin,
+                      double tolerance, const GtsBBOptions* options, const ContactOutputs& out) {
+    return guarded(name, [&] {
+        const auto& searched = searched_by(handle);
+        const Bvh& moving = required(other, "other").bvh();
+        const MotionRows rows(starts, ends, moving);
+        check_not_negative(margin, "margin");
+        check_positive(tolerance, "tolerance");
+        const Call call(options, option::limits, rows.count());
+        constexpr double longest = 16 * max_coordinate;  // which squares without overflow
+        rows.for_each(call, [&](std::size_t row, const Motion& motion) {
+            const double own = call.margin(row, margin);
+            out.write(row, std::isnan(own) ? Contact{not_a_number}
+                                           : sweep(searched, moving, motion,
+                                                   {min(own, longest), min(tolerance, longest)}));
         });
     });
 }
@@ -60,31 +87,21 @@ GtsBBStatus find_clearance(const char* name, const GtsBBIndex* index, const GtsB
 GtsBBStatus gts_bb_index_collides(const GtsBBIndex* index, const GtsBBIndex* other,
                                   const GtsBBPoses* poses, double margin,
                                   const GtsBBOptions* options, uint8_t* collides) {
-    return guarded(__func__, [&] {
-        const Posed first(required(index, "index").bvh());
-        const Bvh& moved = required(other, "other").bvh();
-        const PoseRows rows(poses, moved);
-        check_not_negative(margin, "margin");
-        const Call call(options, option::limits | option::solid, rows.count());
-        const std::array solids = solids_for(call, *index, *other);
-        rows.for_each(call, [&](std::size_t row, const Pose* pose) {
-            const double own_margin = call.distance_limit(row, margin);
-            const Posed second(moved, pose);
-            write_row(collides, row,
-                      !std::isnan(own_margin) &&
-                          (collide(first, second, own_margin) ||
-                           (call.options().solid != 0 &&
-                            held_vertex({first, solids[0]}, {second, solids[1]}))));
-        });
-    });
+    return ask_collides(__func__, index, other, poses, margin, options, collides);
+}
+
+GtsBBStatus gts_bb_scene_collides(const GtsBBScene* scene, const GtsBBIndex* other,
+                                  const GtsBBPoses* poses, double margin,
+                                  const GtsBBOptions* options, uint8_t* collides) {
+    return ask_collides(__func__, scene, other, poses, margin, options, collides);
 }
 
 GtsBBStatus gts_bb_index_clearance(const GtsBBIndex* index, const GtsBBIndex* other,
                                    const GtsBBPoses* poses, double max_distance,
                                    const GtsBBOptions* options, double* distances, int64_t* ids,
                                    int64_t* other_ids, double* points, double* other_points) {
-    return find_clearance(__func__, index, other, poses, max_distance, 0, options,
-                          {distances, ids, other_ids, points, other_points});
+    return ask_clearance(__func__, index, other, poses, max_distance, 0, options,
+                         {distances, ids, other_ids, points, other_points});
 }
 
 GtsBBStatus gts_bb_index_clearance_with_tolerance(const GtsBBIndex* index, const GtsBBIndex* other,
@@ -93,31 +110,17 @@ GtsBBStatus gts_bb_index_clearance_with_tolerance(const GtsBBIndex* index, const
                                                   double* distances, int64_t* ids,
                                                   int64_t* other_ids, double* points,
                                                   double* other_points) {
-    return find_clearance(__func__, index, other, poses, max_distance, tolerance, options,
-                          {distances, ids, other_ids, points, other_points});
+    return ask_clearance(__func__, index, other, poses, max_distance, tolerance, options,
+                         {distances, ids, other_ids, points, other_points});
 }
 
-GtsBBStatus gts_bb_index_penetration(const GtsBBIndex* index, const GtsBBIndex* other,
-                                     const GtsBBPoses* poses, double tolerance,
-                                     const GtsBBOptions* options, double* lower, double* upper,
-                                     double* points) {
-    return guarded(__func__, [&] {
-        const Posed first(required(index, "index").triangles());
-        const Model& moved = required(other, "other").mesh("other");
-        const PoseRows rows(poses, moved.bvh());
-        check_positive(tolerance, "tolerance");
-        const Call call(options, option::none, rows.count());
-        const std::array solids{&index->solid(), &moved.solid()};
-        rows.for_each(call, [&](std::size_t row, const Pose* pose) {
-            const Posed second(moved.bvh(), pose);
-            check_rounding_allows(tolerance, finest_depth_tolerance(first, second));
-            const Penetration found = penetration({first, solids[0]}, {second, solids[1]},
-                                                  min(tolerance, max_coordinate));
-            write_row(lower, row, found.lower);
-            write_row(upper, row, found.upper);
-            write_row(points, row, found.point.value_or(no_point));
-        });
-    });
+GtsBBStatus gts_bb_scene_clearance(const GtsBBScene* scene, const GtsBBIndex* other,
+                                   const GtsBBPoses* poses, double max_distance, double tolerance,
+                                   const GtsBBOptions* options, double* distances, int64_t* ids,
+                                   int64_t* other_ids, double* points, double* other_points,
+                                   int64_t* parts) {
+    return ask_clearance(__func__, scene, other, poses, max_distance, tolerance, options,
+                         {distances, ids, other_ids, points, other_points, parts});
 }
 
 GtsBBStatus gts_bb_index_sweep(const GtsBBIndex* index, const GtsBBIndex* other,
@@ -125,17 +128,34 @@ GtsBBStatus gts_bb_index_sweep(const GtsBBIndex* index, const GtsBBIndex* other,
                                double tolerance, const GtsBBOptions* options, double* t,
                                int64_t* ids, int64_t* other_ids, double* points,
                                double* other_points) {
+    return ask_sweep(__func__, index, other, starts, ends, margin, tolerance, options,
+                     {t, ids, other_ids, points, other_points});
+}
+
+GtsBBStatus gts_bb_scene_sweep(const GtsBBScene* scene, const GtsBBIndex* other,
+                               const GtsBBPoses* starts, const GtsBBPoses* ends, double margin,
+                               double tolerance, const GtsBBOptions* options, double* t,
+                               int64_t* ids, int64_t* other_ids, double* points,
+                               double* other_points, int64_t* parts) {
+    return ask_sweep(__func__, scene, other, starts, ends, margin, tolerance, options,
+                     {t, ids, other_ids, points, other_points, parts});
+}
+
+GtsBBStatus gts_bb_index_penetration(const GtsBBIndex* index, const GtsBBIndex* other,
+                                     const GtsBBPoses* poses, double tolerance,
+                                     const GtsBBOptions* options, double* lower, double* upper,
+                                     double* points) {
     return guarded(__func__, [&] {
-        const Posed fixed(required(index, "index").bvh());
-        const Bvh& moving = required(other, "other").bvh();
-        const MotionRows rows(starts, ends, moving, margin, tolerance, options);
-        const ContactOutputs out{t, ids, other_ids, points, other_points};
-        rows.for_each([&](std::size_t row, const Motion& motion, SweepSearch search) {
-            rows.check_tolerance(fixed, motion);
-            out.write(row,
-                      std::isnan(search.margin)
-                          ? Contact{not_a_number}
-                          : contact_of(sweep(fixed, moving, motion, search), fixed.bvh, moving));
+        const Part fixed = searched_by(index, Needs::triangles);
+        const Model& moved = required(other, "other").mesh("other");
+        const PoseRows rows(poses, moved.bvh());
+        check_positive(tolerance, "tolerance");
+        const Call call(options, option::none, rows.count());
+        rows.for_each(call, [&](std::size_t row, const Pose* pose) {
+            const Penetration found = penetration(fixed, Part::borrowing(moved, pose), tolerance);
+            write_row(lower, row, found.lower);
+            write_row(upper, row, found.upper);
+            write_row(points, row, found.point.value_or(no_point));
         });
     });
 }

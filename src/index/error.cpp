@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <new>
 
+#include "contact/tolerances.hpp"
+
 namespace gts_bbox {
 namespace {
 
@@ -43,6 +45,11 @@ GtsBBStatus guarded(const char* name, FunctionRef<void()> body) {
         return GTS_BB_OK;
     } catch (const Failure& failure) {
         return report(name, failure.status, failure.cause.data());
+    } catch (const TooFine& refusal) {
+        std::snprintf(last_error.data(), last_error.size(),
+                      "%s: tolerance is %g, but rounding allows these meshes only %g", name,
+                      refusal.tolerance, refusal.finest);
+        return GTS_BB_ERROR_LIMIT;
     } catch (const Cancelled&) {
         return report(name, GTS_BB_ERROR_CANCELLED, "cancelled by the progress function");
     } catch (const std::bad_alloc&) {

@@ -72,16 +72,22 @@ GtsBBStatus gts_bb_index_inspect(const GtsBBIndex* index, const GtsBBOptions* op
     return guarded(__func__, [&] {
         const Model& model = required(index, "index").mesh();
         GtsBBReport& out = required(report, "report");
-        check_size(out.size, first_size<GtsBBReport>, "report");
+        check_size(out.size, sizeof out, "report");
         const Call call(options, option::none, 1);
         const Findings& found = model.solid().data().findings;
         const auto [rule, reason] = verdict_on(model.recipe().rule, found.assumption);
-        write_sized(
-            out,
-            {0, rule, found.shells, found.cavities, found.boundary_edges, found.cracked_edges,
-             found.non_manifold_edges, found.flipped_faces, found.doubled_faces,
-             found.degenerate_faces, reason, found.assumption == Assumption::none ? 1 : 0},
-            "report");
+        out = {out.size,
+               rule,
+               found.shells,
+               found.cavities,
+               found.boundary_edges,
+               found.cracked_edges,
+               found.non_manifold_edges,
+               found.flipped_faces,
+               found.doubled_faces,
+               found.degenerate_faces,
+               reason,
+               found.assumption == Assumption::none ? 1 : 0};
         call.execution().report(1, 1);
     });
 }

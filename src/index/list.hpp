@@ -9,7 +9,7 @@ namespace gts_bbox {
 
 enum class ListColumns { ids, ids_and_values, ids_values_and_facings };
 
-/// Appends the entries of a row, or of the row that comes in that turn.
+/// Puts the entries of a row, or of the row that comes in that turn, in an empty vector.
 using FindRow = FunctionRef<void(std::size_t, std::vector<ListEntry>& found)>;
 
 /// A list of `count` rows, which are taken in turn.

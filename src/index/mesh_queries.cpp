@@ -16,7 +16,7 @@ GtsBBStatus gts_bb_index_distance_stats(const GtsBBIndex* index, const GtsBBInde
         GtsBBDistanceStats& out = required(stats, "stats");
         const Call call(options, option::none, from.size);
         check_positive(spacing, "spacing");
-        if (const double samples = sample_count(from, spacing); samples > 0x1p32) {
+        if (const double samples = sample_count(from, spacing); samples > std::ldexp(1.0, 32)) {
             fail(GTS_BB_ERROR_LIMIT, "a spacing of %g asks for %g samples, more than 2^32", spacing,
                  samples);
         }
@@ -41,7 +41,6 @@ GtsBBStatus gts_bb_index_hausdorff(const GtsBBIndex* index, const GtsBBIndex* ot
             out = {not_a_number, not_a_number, {not_a_number, not_a_number, not_a_number}, -1, -1};
             return;
         }
-        check_rounding_allows(tolerance, finest_hausdorff_tolerance(from, to));
         const auto [lower, upper, witness, id, other_id] =
             hausdorff(from, to, tolerance, call.execution());
         out = {lower, upper, {witness[0], witness[1], witness[2]}, id, other_id};

@@ -1,10 +1,7 @@
-// The output arrays that an index and a scene have in common.
+// The output arrays of the queries that have several. An index has no `parts`.
 #pragma once
 
-#include "bvh/query/nearest.hpp"
-#include "bvh/query/raycast.hpp"
-#include "contact/collision.hpp"
-#include "contact/sweep.hpp"
+#include "contact/part_queries.hpp"
 #include "index/batch.hpp"
 
 namespace gts_bbox {
@@ -14,15 +11,17 @@ struct ClosestOutputs {
     std::int64_t* ids;
     double* points;
     double* barycentric;
+    std::int64_t* parts = nullptr;
 
-    /// `corners()` gives the primitive that was found.
-    template <class Corners>
-    void write(std::size_t row, const Match& match, Shape shape, const Point& p,
-               Corners corners) const {
+    [[nodiscard]] bool needs_foot() const { return points != nullptr || barycentric != nullptr; }
+
+    /// If the match is found, its foot must follow.
+    void write(std::size_t row, const Match& match, const Part* part = nullptr) const {
         write_match(distances, ids, row, match);
-        if (points == nullptr && barycentric == nullptr) return;
-        const Foot foot =
-            match.is_found() ? foot_on(shape, corners(), p) : Foot{0, no_point, no_point};
+        if (parts != nullptr) parts[row] = match.is_found() ? part->id : -1;
+        if (!match.is_found()) write(row, Foot{0, no_point, no_point});
+    }
+    void write(std::size_t row, const Foot& foot) const {
         write_row(points, row, foot.point);
         write_row(barycentric, row, foot.barycentric);
     }
@@ -32,33 +31,19 @@ struct HitOutputs {
     double* t;
     std::int64_t* ids;
     double* barycentric;
+    std::int64_t* parts = nullptr;
 
-    /// An unusable row has no ray. `corners()` gives the triangle that was hit.
-    template <class Corners>
-    void write(std::size_t row, const Ray* ray, const FirstHit& first, Corners corners) const {
+    /// An unusable row has no ray.
+    void write(std::size_t row, const Ray* ray, const FirstHit& first, const Part* part) const {
+        const bool is_hit = ray != nullptr && first.match.is_found();
         write_match(t, ids, row, ray == nullptr ? invalid_row : first.match);
+        if (parts != nullptr) parts[row] = is_hit ? part->id : -1;
         if (barycentric == nullptr) return;
         write_row(barycentric, row,
-                  ray != nullptr && first.match.is_found()
-                      ? barycentric_of(*ray, corners(), first.hit)
-                      : no_point);
+                  is_hit ? barycentric_of(*ray, part->posed.triangle(first.match.slot), first.hit)
+                         : no_point);
     }
 };
-
-/// A distance or a time, and the pair of primitives that have it.
-struct Contact {
-    double value = no_limit;
-    std::int64_t id = -1;
-    std::int64_t other_id = -1;
-    Point point = no_point;
-    Point other_point = no_point;
-};
-
-inline Contact contact_of(const Sweep& found, const Bvh& fixed, const Bvh& moving) {
-    if (found.first == no_slot) return {};
-    return {found.t, fixed.ids[found.first], moving.ids[found.second], found.points.on_first,
-            found.points.on_second};
-}
 
 struct ContactOutputs {
     double* values;
@@ -66,22 +51,20 @@ struct ContactOutputs {
     std::int64_t* other_ids;
     double* points;
     double* other_points;
+    std::int64_t* parts = nullptr;
 
     [[nodiscard]] bool needs_pair() const {
         return ids != nullptr || other_ids != nullptr || points != nullptr ||
                other_points != nullptr;
     }
-
     void write(std::size_t row, const Contact& contact) const {
         write_row(values, row, contact.value);
         write_row(ids, row, contact.id);
         write_row(other_ids, row, contact.other_id);
         write_row(points, row, contact.point);
         write_row(other_points, row, contact.other_point);
+        write_row(parts, row, contact.part);
     }
 };
-
-/// The clearance, which is 0 if one of the two has a solid that holds a part of the other.
-Contact nearest_contact(const PosedSolid& first, const PosedSolid& second, ClearanceSearch search);
 
 }  // namespace gts_bbox

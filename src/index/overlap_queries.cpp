@@ -25,9 +25,7 @@ GtsBBList* list_pairs(const PairSearch& search, const Call& call) {
     // The points of a cloud come in spatial order as they are, and each row can be gathered whole.
     std::vector<Slot> slots;
     slots.reserve(first.size);
-    for (Slot slot = 0; slot < first.ids.size(); ++slot) {
-        if (!first.is_padding(slot)) slots.push_back(slot);
-    }
+    for (const Slot slot : first.slots()) slots.push_back(slot);
     return make_list(
         first.size, ListColumns::ids, call.execution(),
         [&](std::size_t turn) -> std::size_t { return first.ids[slots[turn]]; },

@@ -1,10 +1,8 @@
-// The index API's queries at points: distances, and inside or outside.
+// The queries at points: distances, and inside or outside.
 #include "bvh/query/nearest.hpp"
-#include "index/batch.hpp"
-#include "index/error.hpp"
-#include "index/index.hpp"
 #include "index/list.hpp"
 #include "index/outputs.hpp"
+#include "index/searched.hpp"
 
 using namespace gts_bbox;
 
@@ -18,38 +16,57 @@ std::optional<NearSearch> search_for(const PointQuery& query, const Call& call, 
 }
 
 /// `finish(p, match)` gives the distance to report for a usable row.
-template <class Finish>
-void find_closest(const Bvh& bvh, const PointRows& rows, double max_distance, const Call& call,
-                  const ClosestOutputs& out, Finish finish) {
+template <class Searched, class Finish>
+void find_closest(const Searched& searched, const PointRows& rows, double max_distance,
+                  const Call& call, const ClosestOutputs& out, Finish finish) {
     check_not_negative(max_distance, "max_distance");
-    const bool needs_foot = out.points != nullptr || out.barycentric != nullptr;
     constexpr NearSearch unusable{{}, -1};
     for_each_run(rows, call.execution(), [&](auto run) {
         std::array<ClosestQuery, rows_per_run> queries;
+        Call::Skips several;
         for (std::size_t i = 0; i < run.size(); ++i) {
             const NearSearch search = search_for(run[i], call, max_distance).value_or(unusable);
             queries[i] = {search.point, search.limit, call.skipped(run[i].row)};
+            if (call.skips_per_row() > 1) several.add(call, run[i].row);
         }
         std::array<Match, rows_per_run> matches;
-        if (call.skips_per_row() <= 1)
-            closest_to_each(bvh, {queries.data(), run.size()}, matches.data());
-        for (std::size_t i = 0; call.skips_per_row() > 1 && i < run.size(); ++i)
-            matches[i] =
-                closest(bvh, {queries[i].point, queries[i].limit}, Call::Skips(call, run[i].row));
+        std::array<const Part*, rows_per_run> parts;
+        const ClosestRun found{{queries.data(), run.size()}, several, matches.data(), parts.data()};
+        closest_to_each(searched, found);
         for (std::size_t i = 0; i < run.size(); ++i) {
             Match& match = matches[i];
             match.value = queries[i].limit < 0 ? not_a_number : finish(run[i].point, match);
         }
-        const auto write_foot = [&](std::size_t i, const Foot& foot) {
-            write_row(out.points, run[i].row, foot.point);
-            write_row(out.barycentric, run[i].row, foot.barycentric);
-        };
-        for (std::size_t i = 0; i < run.size(); ++i) {
-            write_match(out.distances, out.ids, run[i].row, matches[i]);
-            if (!matches[i].is_found()) write_foot(i, {0, no_point, no_point});
-        }
-        if (needs_foot)
-            for_each_foot(bvh, {queries.data(), run.size()}, matches.data(), write_foot);
+        for (std::size_t i = 0; i < run.size(); ++i) out.write(run[i].row, matches[i], parts[i]);
+        if (!out.needs_foot()) return;
+        for_each_foot(searched, found,
+                      [&](std::size_t i, const Foot& foot) { out.write(run[i].row, foot); });
+    });
+}
+
+template <class Handle>
+GtsBBStatus ask_closest(const char* name, const Handle* handle, const GtsBBArray* points,
+                        double max_distance, const GtsBBOptions* options,
+                        const ClosestOutputs& out) {
+    return guarded(name, [&] {
+        const auto& searched = searched_by(handle);
+        const PointRows rows = point_rows(points, "points");
+        const Call call(options, option::limits | skip_option<Handle>, rows.count);
+        find_closest(searched, rows, max_distance, call, out,
+                     [](const Point&, const Match& match) { return match.value; });
+    });
+}
+
+template <class Handle>
+GtsBBStatus ask_contains(const char* name, const Handle* handle, const GtsBBArray* points,
+                         const GtsBBOptions* options, std::uint8_t* inside) {
+    return guarded(name, [&] {
+        const auto& searched = searched_by(handle, Needs::triangles);
+        const PointRows rows = point_rows(points, "points");
+        const Call call(options, option::none, rows.count);
+        // Ahead of the threads, which would only wait for it.
+        if constexpr (!is_scene<Handle>) std::ignore = handle->solid();
+        answer_each(rows, call, inside, 0, [&](const Point& p) { return contains(searched, p); });
     });
 }
 
@@ -59,13 +76,16 @@ GtsBBStatus gts_bb_index_closest(const GtsBBIndex* index, const GtsBBArray* poin
                                  double max_distance, const GtsBBOptions* options,
                                  double* distances, int64_t* ids, double* points_found,
                                  double* barycentric) {
-    return guarded(__func__, [&] {
-        const Bvh& bvh = required(index, "index").bvh();
-        const PointRows rows = point_rows(points, "points");
-        const Call call(options, option::limits | option::skip, rows.count);
-        find_closest(bvh, rows, max_distance, call, {distances, ids, points_found, barycentric},
-                     [](const Point&, const Match& match) { return match.value; });
-    });
+    return ask_closest(__func__, index, points, max_distance, options,
+                       {distances, ids, points_found, barycentric});
+}
+
+GtsBBStatus gts_bb_scene_closest(const GtsBBScene* scene, const GtsBBArray* points,
+                                 double max_distance, const GtsBBOptions* options,
+                                 double* distances, int64_t* ids, double* points_found,
+                                 double* barycentric, int64_t* parts) {
+    return ask_closest(__func__, scene, points, max_distance, options,
+                       {distances, ids, points_found, barycentric, parts});
 }
 
 GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArray* points,
@@ -73,12 +93,12 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
                                          double* distances, int64_t* ids, double* points_found,
                                          double* barycentric) {
     return guarded(__func__, [&] {
-        const Bvh& bvh = required(index, "index").triangles();
+        const Part part = searched_by(index, Needs::triangles);
         const PointRows rows = point_rows(points, "points");
         const Call call(options, option::limits | option::sign, rows.count);
         const NormalSign* normals = index->normals_for(call);
         const Solid& solid = normals != nullptr ? normals->solid() : index->solid();
-        find_closest(bvh, rows, max_distance, call, {distances, ids, points_found, barycentric},
+        find_closest(part, rows, max_distance, call, {distances, ids, points_found, barycentric},
                      [&](const Point& p, const Match& match) {
                          return with_sign(match.value, normals != nullptr
                                                            ? normals->side_of(p, match)
@@ -145,20 +165,18 @@ GtsBBStatus gts_bb_index_within(const GtsBBIndex* index, const GtsBBArray* point
 
 GtsBBStatus gts_bb_index_is_closed(const GtsBBIndex* index, uint8_t* closed) {
     return guarded(__func__, [&] {
-        write_row(closed, 0, required(index, "index").solid().data().findings.is_closed != 0);
+        write_row(closed, 0, required(index, "index").solid().data().findings.boundary_edges == 0);
     });
 }
 
 GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* points,
                                   const GtsBBOptions* options, uint8_t* inside) {
-    return guarded(__func__, [&] {
-        const GtsBBIndex& mesh = required(index, "index");
-        const PointRows rows = point_rows(points, "points");
-        const Call call(options, option::none, rows.count);
-        const Solid& solid = mesh.solid();
-        answer_each(rows, call, inside, 0,
-                    [&](const Point& p) { return solid.side_of(p) != Side::outside; });
-    });
+    return ask_contains(__func__, index, points, options, inside);
+}
+
+GtsBBStatus gts_bb_scene_contains(const GtsBBScene* scene, const GtsBBArray* points,
+                                  const GtsBBOptions* options, uint8_t* inside) {
+    return ask_contains(__func__, scene, points, options, inside);
 }
 
 GtsBBStatus gts_bb_index_winding_number(const GtsBBIndex* index, const GtsBBArray* points,

@@ -52,10 +52,10 @@ const Pose* PoseRows::read(std::size_t row, Pose& storage, const Bvh& moved) con
     if (!are_in_range) reject(row, "has a number that is not finite, or is beyond 1e100");
     storage = {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}},
                {m[3], m[7], m[11]}};
-    const bool has_shift_below = max_norm(Point{m[12], m[13], m[14]}) > Pose::tolerance;
-    if (has_shift_below && max_norm(storage.shift) <= Pose::tolerance)
+    const bool has_shift_below = max_norm(Point{m[12], m[13], m[14]}) > chosen::rotation_tolerance;
+    if (has_shift_below && max_norm(storage.shift) <= chosen::rotation_tolerance)
         reject(row, "seems transposed, with the shift in its last row");
-    if (has_shift_below || abs(m[15] - 1) > Pose::tolerance)
+    if (has_shift_below || abs(m[15] - 1) > chosen::rotation_tolerance)
         reject(row, "has a last row that is not 0 0 0 1");
     if (storage.is_rigid()) return &storage;
     if (orientation({}, storage.rows[0], storage.rows[1], storage.rows[2]) == 0)
@@ -81,18 +81,12 @@ void PoseRows::for_each(const Call& call,
         });
 }
 
-MotionRows::MotionRows(const GtsBBPoses* starts, const GtsBBPoses* ends, const Bvh& moved,
-                       double margin, double tolerance, const GtsBBOptions* options)
-    : moved_(moved),
-      starts_(&required(starts, "starts"), moved, "starts"),
-      ends_(&required(ends, "ends"), moved, "ends"),
-      search_{margin, tolerance},
-      call_(options, option::limits, starts_.count()) {
+MotionRows::MotionRows(const GtsBBPoses* starts, const GtsBBPoses* ends, const Bvh& moved)
+    : starts_(&required(starts, "starts"), moved, "starts"),
+      ends_(&required(ends, "ends"), moved, "ends") {
     if (starts_.count() != ends_.count())
         fail(GTS_BB_ERROR_ARGUMENT, "there are %zu starts, but %zu ends", starts_.count(),
              ends_.count());
-    check_not_negative(margin, "margin");
-    check_positive(tolerance, "tolerance");
 }
 
 Motion MotionRows::read(std::size_t row) const {
@@ -108,20 +102,11 @@ Motion MotionRows::read(std::size_t row) const {
     return *motion;
 }
 
-void MotionRows::for_each(FunctionRef<void(std::size_t, const Motion&, SweepSearch)> answer) const {
+void MotionRows::for_each(const Call& call,
+                          FunctionRef<void(std::size_t, const Motion&)> answer) const {
     for_each_checked(
-        starts_.count(), call_, [&](std::size_t row) { std::ignore = read(row); },
-        [&](std::size_t row) {
-            const double margin = call_.distance_limit(row, search_.margin);
-            answer(row, read(row),
-                   {std::isnan(margin) ? margin : min(margin, 16 * max_coordinate),
-                    min(search_.tolerance, 16 * max_coordinate)});
-        });
-}
-
-void MotionRows::check_tolerance(const Posed& fixed, const Motion& motion) const {
-    check_rounding_allows(search_.tolerance,
-                          finest_sweep_tolerance(fixed.magnitude(), moved_, motion));
+        count(), call, [&](std::size_t row) { std::ignore = read(row); },
+        [&](std::size_t row) { answer(row, read(row)); });
 }
 
 }  // namespace gts_bbox

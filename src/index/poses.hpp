@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "contact/sweep.hpp"
+#include "bvh/posed.hpp"
+#include "contact/motion.hpp"
 #include "index/call.hpp"
 
 namespace gts_bbox {
@@ -35,26 +36,21 @@ private:
     bool has_last_row_ = false;
 };
 
-/// The arguments of a sweep.
+/// The caller's paths, each from a start to an end.
 class MotionRows {
 public:
-    MotionRows(const GtsBBPoses* starts, const GtsBBPoses* ends, const Bvh& moved, double margin,
-               double tolerance, const GtsBBOptions* options);
+    MotionRows(const GtsBBPoses* starts, const GtsBBPoses* ends, const Bvh& moved);
 
-    /// Calls `answer(row, motion, search)` for each row, from several threads. The margin of an
-    /// unusable one is NaN.
-    void for_each(FunctionRef<void(std::size_t, const Motion&, SweepSearch)> answer) const;
-    /// Fails the call unless rounding leaves room for the tolerance.
-    void check_tolerance(const Posed& fixed, const Motion& motion) const;
+    [[nodiscard]] std::size_t count() const { return starts_.count(); }
+
+    /// Calls `answer(row, motion)` for each row, from several threads.
+    void for_each(const Call& call, FunctionRef<void(std::size_t, const Motion&)> answer) const;
 
 private:
     [[nodiscard]] Motion read(std::size_t row) const;
 
-    const Bvh& moved_;
     PoseRows starts_;
     PoseRows ends_;
-    SweepSearch search_;
-    Call call_;
 };
 
 }  // namespace gts_bbox

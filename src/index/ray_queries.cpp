@@ -1,8 +1,8 @@
-// The index API's ray queries.
-#include "index/index.hpp"
+// The ray queries.
 #include "index/list.hpp"
 #include "index/outputs.hpp"
 #include "index/rays.hpp"
+#include "index/searched.hpp"
 
 using namespace gts_bbox;
 
@@ -28,73 +28,55 @@ RayRows::RayRows(const GtsBBRays* rays, const GtsBBOptions* options, unsigned ho
 
 namespace {
 
-/// Has `trace(bvh, batch, results)` fill in runs of results, from several threads, and calls
-/// `write(row, ray, result)` for each. An unusable row has no ray. Sorting rays does not pay.
-template <class Result, class Trace, class Write>
-void trace_all(const Bvh& bvh, const RayRows& rows, Trace trace, Write write) {
-    parallel_for(rows.count(), rows_per_run, rows.call().execution(),
-                 [&](std::size_t begin, std::size_t end) {
-                     std::array<Ray, rows_per_run> rays;
-                     std::array<bool, rows_per_run> are_usable;
-                     std::array<Result, rows_per_run> results;
-                     const std::size_t size = end - begin;
-                     for (std::size_t i = 0; i < size; ++i) {
-                         rays[i] = rows[begin + i];
-                         are_usable[i] = is_usable(rays[i]);
-                         if (!are_usable[i]) rays[i] = {};  // of no length, so it is passed over
-                     }
-                     const Call::Skips skips(rows.call(), begin, size);
-                     trace(bvh,
-                           {{rays.data(), size},
-                            skips.ids(),
-                            rows.call().skips_per_row(),
-                            rows.culled_facing()},
-                           results.data());
-                     for (std::size_t i = 0; i < size; ++i)
-                         write(begin + i, are_usable[i] ? &rays[i] : nullptr, results[i]);
-                 });
-}
+/// Some consecutive rows, of which an unusable one has a ray of no length.
+template <std::size_t capacity>
+class RayRun {
+public:
+    RayRun(const RayRows& rows, std::size_t begin, std::size_t end)
+        : rows_(rows), size_(end - begin) {
+        for (std::size_t i = 0; i < size_; ++i) {
+            rays_[i] = rows[begin + i];
+            are_usable_[i] = is_usable(rays_[i]);
+            if (!are_usable_[i]) rays_[i] = {};
+        }
+        skips_.add(rows.call(), begin, size_);
+    }
 
-GtsBBStatus cast(const char* name, const GtsBBIndex* index, const GtsBBRays* rays,
-                 const GtsBBOptions* options, HitOutputs out) {
-    return guarded(name, [&] {
-        const Bvh& bvh = required(index, "index").triangles();
-        trace_all<FirstHit>(bvh, {rays, options, option::skip}, first_hits,
-                            [&](std::size_t row, const Ray* ray, const FirstHit& first) {
-                                out.write(row, ray, first,
-                                          [&] { return bvh.triangle(first.match.slot); });
-                            });
-    });
-}
+    [[nodiscard]] RayBatch batch() const {
+        return {{rays_.data(), size_},
+                std::span<const Id>(skips_).data(),
+                rows_.call().skips_per_row(),
+                rows_.culled_facing()};
+    }
+    [[nodiscard]] const Ray* usable(std::size_t i) const {
+        return are_usable_[i] ? &rays_[i] : nullptr;
+    }
 
-GtsBBStatus cast_for_any(const char* name, const GtsBBIndex* index, const GtsBBRays* rays,
-                         const GtsBBOptions* options, uint8_t* hit) {
-    return guarded(name, [&] {
-        const Bvh& bvh = required(index, "index").triangles();
-        trace_all<bool>(
-            bvh, {rays, options, option::skip}, any_hits,
-            [&](std::size_t row, const Ray*, bool is_hit) { write_row(hit, row, is_hit); });
-    });
-}
+private:
+    const RayRows& rows_;
+    std::size_t size_;
+    std::array<Ray, capacity> rays_;
+    std::array<bool, capacity> are_usable_;
+    Call::Skips skips_;
+};
 
-GtsBBStatus cast_for_all(const char* name, const GtsBBIndex* index, const GtsBBRays* rays,
-                         const GtsBBOptions* options, GtsBBList** list) {
+template <class Handle>
+GtsBBStatus ask_raycast(const char* name, const Handle* handle, const GtsBBRays* rays,
+                        const GtsBBOptions* options, const HitOutputs& out) {
     return guarded(name, [&] {
-        GtsBBList*& result = cleared_output(list, "list");
-        const Bvh& bvh = required(index, "index").triangles();
-        const RayRows rows(rays, options, option::skip);
-        result = make_list(
-            rows.count(), ListColumns::ids_values_and_facings, rows.call().execution(),
-            [](std::size_t row) { return row; },
-            [&](std::size_t row, std::vector<ListEntry>& found) {
-                const Ray ray = rows[row];
-                const Call::Skips skips(rows.call(), row);
-                if (is_usable(ray))
-                    all_hits(
-                        bvh,
-                        {{&ray, 1}, skips.ids(), rows.call().skips_per_row(), rows.culled_facing()},
-                        found);
-            });
+        const auto& searched = searched_by(handle, Needs::triangles);
+        const RayRows rows(rays, options, skip_option<Handle>);
+        if constexpr (is_scene<Handle>) searched.prepare_for_rays(rows.count());
+        // Sorting rays does not pay.
+        parallel_for(rows.count(), rows_per_run, rows.call().execution(),
+                     [&](std::size_t begin, std::size_t end) {
+                         const RayRun<rows_per_run> run(rows, begin, end);
+                         std::array<FirstHit, rows_per_run> hits;
+                         std::array<const Part*, rows_per_run> parts;
+                         first_hits(searched, run.batch(), hits.data(), parts.data());
+                         for (std::size_t i = 0; i < end - begin; ++i)
+                             out.write(begin + i, run.usable(i), hits[i], parts[i]);
+                     });
     });
 }
 
@@ -103,30 +85,43 @@ GtsBBStatus cast_for_all(const char* name, const GtsBBIndex* index, const GtsBBR
 GtsBBStatus gts_bb_index_raycast(const GtsBBIndex* index, const GtsBBRays* rays,
                                  const GtsBBOptions* options, double* t, int64_t* ids,
                                  double* barycentric) {
-    return cast(__func__, index, rays, options, {t, ids, barycentric});
+    return ask_raycast(__func__, index, rays, options, {t, ids, barycentric});
 }
-GtsBBStatus gts_bb_index_first_hit(const GtsBBIndex* index, const GtsBBRays* rays,
-                                   const GtsBBOptions* options, double* t, int64_t* ids,
-                                   double* barycentric) {
-    return cast(__func__, index, rays, options, {t, ids, barycentric});
+
+GtsBBStatus gts_bb_scene_raycast(const GtsBBScene* scene, const GtsBBRays* rays,
+                                 const GtsBBOptions* options, double* t, int64_t* ids,
+                                 double* barycentric, int64_t* parts) {
+    return ask_raycast(__func__, scene, rays, options, {t, ids, barycentric, parts});
 }
 
 GtsBBStatus gts_bb_index_raycast_any(const GtsBBIndex* index, const GtsBBRays* rays,
                                      const GtsBBOptions* options, uint8_t* hit) {
-    return cast_for_any(__func__, index, rays, options, hit);
-}
-GtsBBStatus gts_bb_index_any_hit(const GtsBBIndex* index, const GtsBBRays* rays,
-                                 const GtsBBOptions* options, uint8_t* hit) {
-    return cast_for_any(__func__, index, rays, options, hit);
+    return guarded(__func__, [&] {
+        const Bvh& bvh = required(index, "index").triangles();
+        const RayRows rows(rays, options, option::skip);
+        parallel_for(rows.count(), rows_per_run, rows.call().execution(),
+                     [&](std::size_t begin, std::size_t end) {
+                         std::array<bool, rows_per_run> are_hit;
+                         any_hits(bvh, RayRun<rows_per_run>(rows, begin, end).batch(),
+                                  are_hit.data());
+                         if (hit != nullptr) std::copy_n(are_hit.begin(), end - begin, hit + begin);
+                     });
+    });
 }
 
 GtsBBStatus gts_bb_index_raycast_all(const GtsBBIndex* index, const GtsBBRays* rays,
                                      const GtsBBOptions* options, GtsBBList** list) {
-    return cast_for_all(__func__, index, rays, options, list);
-}
-GtsBBStatus gts_bb_index_all_hits(const GtsBBIndex* index, const GtsBBRays* rays,
-                                  const GtsBBOptions* options, GtsBBList** list) {
-    return cast_for_all(__func__, index, rays, options, list);
+    return guarded(__func__, [&] {
+        GtsBBList*& result = cleared_output(list, "list");
+        const Bvh& bvh = required(index, "index").triangles();
+        const RayRows rows(rays, options, option::skip);
+        result = make_list(
+            rows.count(), ListColumns::ids_values_and_facings, rows.call().execution(),
+            [](std::size_t row) { return row; },
+            [&](std::size_t row, std::vector<ListEntry>& found) {
+                all_hits(bvh, RayRun<1>(rows, row, row + 1).batch(), found);
+            });
+    });
 }
 
 GtsBBRays gts_bb_rays(GtsBBArray origins, GtsBBArray directions) {

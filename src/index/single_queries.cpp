@@ -1,7 +1,7 @@
 // The index API's queries of one point or ray, which have no batch to set up.
-#include "index/index.hpp"
 #include "index/outputs.hpp"
 #include "index/rays.hpp"
+#include "index/searched.hpp"
 
 using namespace gts_bbox;
 
@@ -17,7 +17,8 @@ void find_closest(const Bvh& bvh, const Point& p, double max_distance, const Clo
         match = closest(bvh, {p, max_distance});
         match.value = finish(match.value);
     }
-    out.write(0, match, bvh.shape, p, [&] { return bvh.triangle(match.slot); });
+    out.write(0, match);
+    if (match.is_found() && out.needs_foot()) out.write(0, foot_on(bvh, match.slot, p));
 }
 
 }  // namespace
@@ -65,13 +66,12 @@ GtsBBStatus gts_bb_index_raycast_one(const GtsBBIndex* index, double x, double y
                                      double* t, int64_t* id, double* barycentric) {
     const Ray ray{{x, y, z}, {}, {dx, dy, dz}, t_min, t_max};
     return guarded(__func__, [&] {
-        const Bvh& bvh = required(index, "index").triangles();
+        const Part part = searched_by(index, Needs::triangles);
         check_t_range(t_min, t_max);
         const Ray* usable = is_usable(ray) ? &ray : nullptr;
         FirstHit first;
-        if (usable != nullptr) first_hits(bvh, {{usable, 1}, nullptr, 0, 0}, &first);
-        HitOutputs{t, id, barycentric}.write(0, usable, first,
-                                             [&] { return bvh.triangle(first.match.slot); });
+        if (usable != nullptr) first_hits(part.posed.bvh(), {{usable, 1}, nullptr, 0, 0}, &first);
+        HitOutputs{t, id, barycentric}.write(0, usable, first, &part);
     });
 }
 

@@ -9,12 +9,13 @@ Model::Model(RefittableBvh tree, Recipe recipe, std::shared_ptr<const std::byte>
 
 const Solid& Model::solid() const {
     const auto prepare = [&] {
-        const bool can_reuse = earlier_skin_ != nullptr && earlier_skin_->still_fits(bvh());
-        const std::shared_ptr<const Skin> skin =
-            can_reuse ? earlier_skin_ : std::make_shared<Skin>(bvh(), recipe_.rule);
+        const bool can_reuse =
+            earlier_adjacency_ != nullptr && earlier_adjacency_->still_fits(bvh());
+        const std::shared_ptr<const Adjacency> adjacency =
+            can_reuse ? earlier_adjacency_ : std::make_shared<Adjacency>(bvh(), recipe_.rule);
         return std::make_unique<Prepared>(
-            Prepared{{bvh(), assemble_solid(bvh(), *skin, recipe_.rule)},
-                     skin->is_seamless() ? skin : nullptr});
+            Prepared{{bvh(), assemble_solid(bvh(), *adjacency, recipe_.rule)},
+                     adjacency->is_seamless() ? adjacency : nullptr});
     };
     return prepared_.get(prepare).solid;
 }
@@ -23,7 +24,7 @@ const Solid& Model::repaired() const {
     if (recipe_.rule == Rule::automatic) return solid();
     return repaired_.get([&] {
         return std::make_unique<Solid>(
-            bvh(), assemble_solid(bvh(), Skin(bvh(), Rule::automatic), Rule::automatic));
+            bvh(), assemble_solid(bvh(), Adjacency(bvh(), Rule::automatic), Rule::automatic));
     });
 }
 
@@ -50,7 +51,7 @@ void Model::move_to(const Coordinates& vertices, const Box3& bounds, const Execu
         recipe_.unwelded_indices.own_tightly();
     }
     tree_.move_to(vertices, bounds, execution);
-    if (const Prepared* prepared = prepared_.peek()) earlier_skin_ = prepared->skin;
+    if (const Prepared* prepared = prepared_.peek()) earlier_adjacency_ = prepared->adjacency;
     normal_sign_.reset();
     winding_number_.reset();
     repaired_.reset();
@@ -59,15 +60,16 @@ void Model::move_to(const Coordinates& vertices, const Box3& bounds, const Execu
 }
 
 void Model::restore_speed(const Coordinates& vertices, const Execution& execution) {
-    if (tree_.restore_speed(vertices, execution)) earlier_skin_.reset();
+    if (tree_.restore_speed(vertices, execution)) earlier_adjacency_.reset();
 }
 
 std::size_t Model::bytes() const {
     const auto of = [](const auto* part) { return part == nullptr ? 0 : part->bytes(); };
     const Prepared* prepared = prepared_.peek();
-    const Skin* skin = prepared == nullptr ? nullptr : prepared->skin.get();
+    const Adjacency* adjacency = prepared == nullptr ? nullptr : prepared->adjacency.get();
     return sizeof *this + tree_.bytes() + recipe_.unwelded_indices.bytes() + of(solid_if_ready()) +
-           of(skin) + (earlier_skin_.get() == skin ? 0 : of(earlier_skin_.get())) +
+           of(adjacency) +
+           (earlier_adjacency_.get() == adjacency ? 0 : of(earlier_adjacency_.get())) +
            of(repaired_.peek()) + of(winding_number_.peek());
 }
 

@@ -4,7 +4,7 @@
 
 #include "bvh/build/refittable.hpp"
 #include "solid/field/winding_number.hpp"
-#include "solid/repair/skin.hpp"
+#include "solid/repair/adjacency.hpp"
 #include "solid/signed_distance.hpp"
 
 namespace gts_bbox {
@@ -33,9 +33,6 @@ public:
     [[nodiscard]] const NormalSign& normal_sign() const;
     [[nodiscard]] const WindingNumber& winding_number() const;
 
-    [[nodiscard]] const Solid* solid_if_any() const {
-        return bvh().shape == Shape::triangle ? &solid() : nullptr;
-    }
     [[nodiscard]] const Solid* solid_if_ready() const;
     void adopt_solid(SolidData data);
 
@@ -49,14 +46,14 @@ public:
 private:
     struct Prepared {
         Solid solid;
-        std::shared_ptr<const Skin> skin;  ///< if a refit can use it again
+        std::shared_ptr<const Adjacency> adjacency;  ///< if a refit can use it again
     };
 
     std::shared_ptr<const std::byte> memory_;
     RefittableBvh tree_;
     Recipe recipe_;
     Once<Prepared> prepared_;
-    std::shared_ptr<const Skin> earlier_skin_;  ///< from before the last refit
+    std::shared_ptr<const Adjacency> earlier_adjacency_;  ///< from before the last refit
     Once<Solid> repaired_;
     Once<NormalSign> normal_sign_;
     Once<WindingNumber> winding_number_;

@@ -42,6 +42,7 @@ python.install_sources(
   'gts_bbox/_rays.py',
   'gts_bbox/_results.py',
   'gts_bbox/_scene.py',
+  'gts_bbox/_searched.py',
   'gts_bbox/_solid.py',
   'gts_bbox/py.typed',
   pure: false,

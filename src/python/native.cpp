@@ -172,7 +172,6 @@ PyMODINIT_FUNC PyInit__native() {
                               GTS_BBOX_METHOD(index_open),
                               GTS_BBOX_METHOD(index_open_mapped),
                               GTS_BBOX_METHOD(index_open_memory),
-                              GTS_BBOX_METHOD(index_is_closed),
                               GTS_BBOX_METHOD(index_inspect),
                               GTS_BBOX_METHOD(index_closest),
                               GTS_BBOX_METHOD(index_nearest),

@@ -8,16 +8,12 @@
 
 namespace gts_bbox::python {
 
-/// (count, bytes, whether the rule is automatic and nothing is welded, whether it has faces, a key
-/// that tells it from others)
+/// (count, bytes, a key that tells it from others)
 inline GtsBBStatus index_facts(const GtsBBIndex* index, std::uint64_t* facts) {
     return guarded(__func__, [&] {
-        const Recipe& recipe = index->model().recipe();
         std::ranges::copy(
-            std::array<std::uint64_t, 5>{
-                index->count(), index->bytes(),
-                recipe.rule == Rule::automatic && recipe.weld == 0 ? 1U : 0U,
-                recipe.has_indices ? 1U : 0U, reinterpret_cast<std::uintptr_t>(&index->model())},
+            std::array<std::uint64_t, 3>{index->count(), index->bytes(),
+                                         reinterpret_cast<std::uintptr_t>(&index->model())},
             facts);
     });
 }
@@ -54,9 +50,9 @@ inline GtsBBStatus scene_parts(const GtsBBScene* scene, std::string* bytes) {
             if (part.model == nullptr) continue;
             append(*bytes, part.id);
             append<std::uint64_t>(*bytes, reinterpret_cast<std::uintptr_t>(part.model.get()));
+            const auto& [rows, shift] = *part.posed.pose();
             for (std::size_t i = 0; i < 3; ++i)
-                append(*bytes, std::array{part.pose.rows[i][0], part.pose.rows[i][1],
-                                          part.pose.rows[i][2], part.pose.shift[i]});
+                append(*bytes, std::array{rows[i][0], rows[i][1], rows[i][2], shift[i]});
         }
     });
 }

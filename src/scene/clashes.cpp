@@ -1,25 +1,13 @@
 #include "scene/clashes.hpp"
 
 #include "contact/penetration.hpp"
+#include "scene/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
 
 bool do_clash(const Part& a, const Part& b, const ClashSearch& search) {
-    const Posed first = a.posed();
-    const Posed second = b.posed();
-    if (search.deeper_than) {
-        const double finest = finest_depth_tolerance(first, second);
-        const double threshold = max(*search.deeper_than, finest);
-        // Before the solids, which most flush parts then never need.
-        return depth_of_boxes(first, second) > threshold &&
-               penetration({first, &a.model->solid()}, {second, &b.model->solid()},
-                           max(threshold / 100, finest), threshold)
-                       .lower > threshold;
-    }
-    return collide(first, second, search.margin) ||
-           (search.is_solid &&
-            held_vertex({first, a.model->solid_if_any()}, {second, b.model->solid_if_any()}));
+    return search.deeper_than ? is_deeper_than(a, b, *search.deeper_than) : collide(a, b, search);
 }
 
 }  // namespace
@@ -36,16 +24,16 @@ std::vector<PartPair> clashes(const Scene& scene, std::vector<PartId> parts,
             const Part& own = scene.part(id);
             if (own.model->bvh().size == 0) continue;
             scene.tree().visit_overlapping(
-                grown(scene.box_of(id), search.margin * (1 + 0x1p-40)), [&](Scene::Slot slot) {
+                grown(scene.box_of(id), search.margin * derived::reach_growth),
+                [&](Scene::Slot slot) {
                     const Part& other = scene.at(slot);
                     // The lower of two that are both asked about finds the pair.
                     if (other.id <= id && (are_all || std::ranges::binary_search(parts, other.id)))
-                        return true;
+                        return;
                     const auto [low, high] =
                         id < other.id ? std::pair(&own, &other) : std::pair(&other, &own);
                     if (!scene.ignored().contains({id, other.id}) && do_clash(*low, *high, search))
                         runs[begin / parts_per_run].push_back({low->id, high->id});
-                    return true;
                 });
         }
     });

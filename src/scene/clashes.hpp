@@ -1,15 +1,12 @@
 #pragma once
 
+#include "contact/collision.hpp"
 #include "scene/scene.hpp"
 
 namespace gts_bbox {
 
-struct ClashSearch {
-    double margin = 0;
-    bool is_solid = false;
-    /// For parts of triangles. A depth that exceeds it by less than a hundredth, or by rounding,
-    /// may go either way.
-    std::optional<double> deeper_than;
+struct ClashSearch : CollisionSearch {
+    std::optional<double> deeper_than;  ///< for parts of triangles, in place of the rest
 };
 
 /// The pairs with at least one of `parts`, in order and with the lower id first.

@@ -95,7 +95,7 @@ void PartTree::remove(Leaf leaf) {
 }
 
 void PartTree::rebuild(Place place) {
-    if (forks_.empty() || forks_[0].count == 0) return;
+    if (size() == 0) return;
     std::vector<Item> items;
     std::vector<Child> old;
     try {
@@ -159,22 +159,21 @@ void PartTree::build(std::span<Item> items, Place place) {
 }
 
 const char* PartTree::first_fault() const {
-    if (forks_.empty() || forks_[0].count == 0) return nullptr;
-    if (count_at(root_place) != forks_[0].count) return "the root has the wrong count";
-    for (std::vector<Place> pending{root_place}; !pending.empty();) {
-        const Place place = pending.back();
-        pending.pop_back();
-        const Child child = child_at(place);
-        if ((child < leaf_flag ? forks_[child].place : leaf_places_[child - leaf_flag]) != place)
-            return "a child does not know its place";
-        if (child >= leaf_flag) continue;
-        if (count_at(place) != count_at(2 * child) + count_at(2 * child + 1))
-            return "a fork has the wrong count";
-        if (box_at(place) != joined(box_at(2 * child), box_at(2 * child + 1)))
-            return "a fork has the wrong box";
-        pending.insert(pending.end(), {2 * child, 2 * child + 1});
-    }
-    return nullptr;
+    if (size() == 0) return nullptr;
+    return count_at(root_place) == size() ? first_fault_at(root_place) : "the root miscounts";
+}
+
+const char* PartTree::first_fault_at(Place place) const {
+    const Child child = child_at(place);
+    if ((child < leaf_flag ? forks_[child].place : leaf_places_[child - leaf_flag]) != place)
+        return "a child does not know its place";
+    if (child >= leaf_flag) return nullptr;
+    if (count_at(place) != count_at(2 * child) + count_at(2 * child + 1))
+        return "a fork has the wrong count";
+    if (box_at(place) != joined(box_at(2 * child), box_at(2 * child + 1)))
+        return "a fork has the wrong box";
+    const char* fault = first_fault_at(2 * child);
+    return fault != nullptr ? fault : first_fault_at(2 * child + 1);
 }
 
 }  // namespace gts_bbox

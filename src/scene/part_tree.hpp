@@ -25,25 +25,32 @@ public:
     void remove(Leaf leaf);
     void rebuild() { rebuild(root_place); }
 
+    [[nodiscard]] std::size_t size() const { return forks_.empty() ? 0 : forks_[0].count; }
     [[nodiscard]] Box3 box_of(Leaf leaf) const { return box_at(leaf_places_[leaf]); }
     [[nodiscard]] std::size_t bytes() const {
         return forks_.capacity() * sizeof(Fork) + leaf_places_.capacity() * sizeof(Place);
     }
 
-    /// What is wrong with it, or null.
+    /// What is wrong with it, or null. It allocates nothing.
     [[nodiscard]] const char* first_fault() const;
 
     /// Both children's boxes, side by side.
     struct Boxes {
         Vec3<baseline::Double2> low;
         Vec3<baseline::Double2> high;
+
+        /// On each axis; 0 where they overlap.
+        [[nodiscard]] Vec3<baseline::Double2> gaps_to(const Box3& box) const {
+            const auto twice = [](const Point& p) { return vec_cast<baseline::Double2>(p); };
+            return max(max(low - twice(box.high), twice(box.low) - high), twice({}));
+        }
     };
 
     /// `bound(boxes)` gives what each can offer at best, and `visit(leaf)` returns the new limit on
     /// that. The better comes first.
     template <class Bound, class Visit>
     void search(double limit, Bound bound, Visit visit) const {
-        if (forks_.empty() || forks_[0].count == 0) return;
+        if (size() == 0) return;
         struct Pending {
             double bound;
             Child child;
@@ -68,17 +75,21 @@ public:
         spend(steps / 2);
     }
 
-    /// `visit(leaf)` returns whether to go on.
+    /// Whether `is_wanted(leaf)` holds for any that overlaps the box.
+    template <class IsWanted>
+    bool any_overlapping(const Box3& box, IsWanted is_wanted) const {
+        bool is_found = false;
+        search(
+            0, [&](const Boxes& boxes) { return max_norm(boxes.gaps_to(box)); },
+            [&](Leaf leaf) { return (is_found = is_wanted(leaf)) ? -1.0 : 0.0; });
+        return is_found;
+    }
     template <class Visit>
     void visit_overlapping(const Box3& box, Visit visit) const {
-        search(
-            0,
-            [&](const Boxes& boxes) {
-                const auto gap = max(boxes.low - vec_cast<baseline::Double2>(box.high),
-                                     vec_cast<baseline::Double2>(box.low) - boxes.high);
-                return max(max(gap[0], gap[1]), max(gap[2], baseline::Double2(0)));
-            },
-            [&](Leaf leaf) { return visit(leaf) ? 0.0 : -1.0; });
+        any_overlapping(box, [&](Leaf leaf) {
+            visit(leaf);
+            return false;
+        });
     }
 
 private:
@@ -117,6 +128,7 @@ private:
         return child_at(place) < leaf_flag ? forks_[child_at(place)].count : 1;
     }
     [[nodiscard]] Box3 box_at(Place place) const;
+    [[nodiscard]] const char* first_fault_at(Place place) const;
     void hang(Child child, const Box3& box, Place place);
     Child new_fork();
     void free_fork(Child fork);

@@ -1,128 +1,154 @@
 #include "scene/queries.hpp"
 
+#include <algorithm>
+#include <cassert>
+
+#include "scene/tolerances.hpp"
+
 namespace gts_bbox {
+namespace {
 
 using baseline::Double2;
 
-void visit_nearest_parts(const Scene& scene, const Box3& box, double max_distance,
+/// Calls `measure(part)`, which returns the new limit, on the parts that may be the nearest to a
+/// box.
+void visit_nearest_parts(const Scene& scene, const Box3& box, double limit,
                          FunctionRef<double(const Part&)> measure) {
     const auto distance = [&](const PartTree::Boxes& boxes) {
-        const auto gap = max(
-            max(boxes.low - vec_cast<Double2>(box.high), vec_cast<Double2>(box.low) - boxes.high),
-            vec_cast<Double2>(Point{}));
-        return norm(gap) * Double2(1 - 0x1p-44);
+        return norm(boxes.gaps_to(box)) * Double2(derived::box_distance_shrink);
     };
-    scene.tree().search(max_distance, distance,
-                        [&](Scene::Slot slot) { return measure(scene.at(slot)); });
+    scene.tree().search(limit, distance, [&](Scene::Slot slot) { return measure(scene.at(slot)); });
 }
-
-OnPart<Match> closest(const Scene& scene, const Point& p, double max_distance) {
-    OnPart<Match> best{Match::none(max_distance)};
-    visit_nearest_parts(scene, {p, p}, max_distance, [&](const Part& part) {
-        const Match match = part.posed().closest(p, Match::none(best.answer.value));
-        if (match.is_found() && best.is_beaten_by(match.value, best.answer.value, part))
-            best = {match, &part};
-        return best.answer.value;
-    });
-    return best.part == nullptr ? OnPart<Match>{Match::none()} : best;
-}
-
-bool contains(const Scene& scene, const Point& p) {
-    bool is_inside = false;
-    scene.tree().visit_overlapping({p, p}, [&](Scene::Slot slot) {
-        const Part& part = scene.at(slot);
-        is_inside = PosedSolid{part.posed(), part.model->solid_if_any()}.holds(p);
-        return !is_inside;
-    });
-    return is_inside;
-}
-
-namespace {
 
 /// `visit(part)` returns the ray's new end.
 void visit_parts_along(const Scene& scene, const Ray& ray, FunctionRef<double(const Part&)> visit) {
     const Point direction = ray.direction().rounded();
     const double speed = max_norm(direction);
     if (speed == 0) return;
-    // In lengths along the longest axis. Raising a tiny component bends the ray by far less than
-    // the room that the boxes have for rounding.
+    // In lengths along the longest axis.
     Vec3<Double2> inverse;
     for (std::size_t k = 0; k < 3; ++k)
-        inverse[k] = Double2(abs(direction[k]) < 0x1p-600 * speed || direction[k] == 0
-                                 ? 0x1p600
-                                 : speed / direction[k]);
-    const auto as_length = [&](double t, double side) {
-        const double length = clamp(t * speed, -1e300, 1e300);
-        return length + side * (0x1p-36 * abs(length) + 0x1p-700);
-    };
+        inverse[k] =
+            Double2(abs(direction[k]) < derived::least_scene_component * speed || direction[k] == 0
+                        ? 1 / derived::least_scene_component
+                        : speed / direction[k]);
     const Vec3<Double2> origin = vec_cast<Double2>(ray.origin);
-    const Double2 from(as_length(ray.t_min, -1));
+    const Double2 from(length_beside(ray.t_min, speed, -1));
     const auto entry_into = [&](const PartTree::Boxes& boxes) {
         Double2 entry = from;
-        Double2 exit(1e300);
+        Double2 exit(derived::largest_finite);
         for (std::size_t k = 0; k < 3; ++k) {
             const Double2 low = (boxes.low[k] - origin[k]) * inverse[k];
             const Double2 high = (boxes.high[k] - origin[k]) * inverse[k];
             entry = max(entry, min(low, high));
             exit = min(exit, max(low, high));
         }
-        return select(entry <= exit + Double2(0x1p-48) * abs(exit), entry, Double2(no_limit));
+        return select(entry <= exit + Double2(derived::short_test_error) * abs(exit), entry,
+                      Double2(no_limit));
     };
-    scene.tree().search(as_length(ray.t_max, 1), entry_into,
-                        [&](Scene::Slot slot) { return as_length(visit(scene.at(slot)), 1); });
+    scene.tree().search(length_beside(ray.t_max, speed, 1), entry_into, [&](Scene::Slot slot) {
+        return length_beside(visit(scene.at(slot)), speed, 1);
+    });
+}
+
+/// Whether a match on `part` comes before the best one so far, which is on `holder` or is a limit.
+bool beats(const Match& match, const Part& part, const Match& best, const Part* holder) {
+    if (match.value != best.value || holder == &part) return match < best;
+    return holder == nullptr || part.id < holder->id;
+}
+
+void first_hit(const Scene& scene, const Ray& ray, int culled_facing, FirstHit& best,
+               const Part*& holder) {
+    best.match = Match::none(ray.t_max);
+    holder = nullptr;
+    const auto visit = [&](const Part& part) {
+        if (part.posed.bvh().shape != Shape::triangle) return best.match.value;
+        Ray so_far = ray;
+        so_far.t_max = best.match.value;
+        part.posed.visit_along(so_far, [&](std::size_t, Slot face) {
+            if (const auto hit = hit_triangle(ray, part.posed.triangle(face));
+                hit && hit->facing != culled_facing) {
+                const Match match{hit->t, part.posed.bvh().ids[face], face};
+                if (beats(match, part, best.match, holder)) {
+                    best = {match, *hit};
+                    holder = &part;
+                }
+            }
+            return RayInterest{best.match.value, false};
+        });
+        return best.match.value;
+    };
+    if (const Scene::Snapshot* snapshot = scene.snapshot()) {
+        kernels().visit_along_one(snapshot->boxes, ray, 0, [&](std::size_t, Slot slot) {
+            return RayInterest{visit(*snapshot->parts[slot]), true};
+        });
+    } else {
+        visit_parts_along(scene, ray, visit);
+    }
+    if (holder == nullptr) best.match = Match::none();
 }
 
 }  // namespace
 
-OnPart<FirstHit> first_hit(const Scene& scene, const Scene::Snapshot* snapshot, const Ray& ray,
-                           int culled_facing) {
-    OnPart<FirstHit> best{{Match::none(), {}}};
-    double t_max = ray.t_max;
-    const auto visit = [&](const Part& part) {
-        const Posed posed = part.posed();
-        if (posed.bvh.shape != Shape::triangle) return t_max;
-        Ray so_far = ray;
-        so_far.t_max = t_max;
-        posed.visit_along(so_far, [&](std::size_t, Slot face) {
-            if (const auto hit = hit_triangle(ray, part.pose.move(posed.bvh.triangle(face)));
-                hit && hit->facing != culled_facing) {
-                const Match match{hit->t, posed.bvh.ids[face], face};
-                if (best.part == &part ? match < best.answer.match
-                                       : best.is_beaten_by(hit->t, best.answer.match.value, part))
-                    best = {{match, *hit}, &part};
-                t_max = min(t_max, hit->t);
+void closest_to_each(const Scene& scene, const ClosestRun& run) {
+    assert(run.skipped.empty());
+    for (std::size_t i = 0; i < run.queries.size(); ++i) {
+        const Point& p = run.queries[i].point;
+        Match& best = run.matches[i] = Match::none(run.queries[i].limit);
+        const Part*& holder = run.parts[i] = nullptr;
+        visit_nearest_parts(scene, {p, p}, best.value, [&](const Part& part) {
+            const Match match = part.posed.closest(p, Match::none(best.value));
+            if (match.is_found() && beats(match, part, best, holder)) {
+                best = match;
+                holder = &part;
             }
-            return RayInterest{t_max, false};
+            return best.value;
         });
-        return t_max;
-    };
-    if (snapshot == nullptr) {
-        visit_parts_along(scene, ray, visit);
-    } else {
-        kernels().visit_along_one(snapshot->boxes, ray, 0, [&](std::size_t, Slot slot) {
-            return RayInterest{visit(*snapshot->parts[slot]), true};
-        });
+        if (holder == nullptr) best = Match::none();
     }
+}
+
+void for_each_foot(const Scene&, const ClosestRun& run, FootVisitor visit) {
+    for (std::size_t i = 0; i < run.queries.size(); ++i) {
+        if (!run.matches[i].is_found()) continue;
+        const auto [shape, corners] = run.parts[i]->posed[run.matches[i].slot];
+        visit(i, foot_on(shape, corners, run.queries[i].point));
+    }
+}
+
+bool contains(const Scene& scene, const Point& p) {
+    return scene.tree().any_overlapping({p, p},
+                                        [&](Scene::Slot slot) { return scene.at(slot).holds(p); });
+}
+
+void first_hits(const Scene& scene, const RayBatch& batch, FirstHit* hits, const Part** parts) {
+    assert(batch.skips_per_ray == 0);
+    for (std::size_t i = 0; i < batch.rays.size(); ++i)
+        first_hit(scene, batch.rays[i], batch.culled_facing, hits[i], parts[i]);
+}
+
+bool collide(const Scene& scene, const Part& other, CollisionSearch search) {
+    return !other.posed.empty() &&
+           scene.tree().any_overlapping(
+               grown(other.posed.bounds(), search.margin * derived::reach_growth),
+               [&](Scene::Slot slot) { return collide(scene.at(slot), other, search); });
+}
+
+Contact clearance(const Scene& scene, const Part& other, ClearanceSearch search) {
+    Contact best;
+    if (other.posed.empty()) return best;
+    const double limit = search.max_distance;
+    visit_nearest_parts(scene, other.posed.bounds(), limit, [&](const Part& part) {
+        // With a tolerance, a part's answer must not depend on which parts came before it.
+        if (search.tolerance == 0) search.max_distance = min(limit, best.value);
+        if (const Contact found = clearance(part, other, search); found.beats(best)) best = found;
+        return min(limit, best.value);
+    });
     return best;
 }
 
-bool collide(const Scene& scene, const PosedSolid& other, double margin, bool are_solid) {
-    if (other.surface.bvh.size == 0) return false;
-    bool is_found = false;
-    scene.tree().visit_overlapping(
-        grown(other.surface.bounds(), margin * (1 + 0x1p-40)), [&](Scene::Slot slot) {
-            const Part& part = scene.at(slot);
-            const Posed posed = part.posed();
-            is_found = collide(posed, other.surface, margin) ||
-                       (are_solid && held_vertex({posed, part.model->solid_if_any()}, other));
-            return !is_found;
-        });
-    return is_found;
-}
-
-OnPart<Sweep> sweep(const Scene& scene, const Bvh& moving, const Motion& motion, SweepSearch search,
-                    FunctionRef<void(const Posed&)> check) {
-    OnPart<Sweep> best;
+Contact sweep(const Scene& scene, const Bvh& moving, const Motion& motion, SweepSearch search) {
+    Contact best;
     if (moving.size == 0) return best;
     // A part cannot be reached sooner than its box is, at the moving tree's top speed. The parts
     // come in an order that their tree has no part in.
@@ -130,26 +156,22 @@ OnPart<Sweep> sweep(const Scene& scene, const Bvh& moving, const Motion& motion,
     const double speed =
         (norm(motion.velocity) + (motion.angle * motion.at(0).stretch() + 5 * motion.drift) *
                                      norm(max(abs(moving.bounds.low), abs(moving.bounds.high)))) *
-        (1 + 0x1p-40);
+        derived::reach_growth;
     const double reach = search.margin + search.tolerance;
     std::vector<std::pair<double, PartId>> order;
     scene.tree().visit_overlapping(
         grown(motion.swept(moving.bounds), reach), [&](Scene::Slot slot) {
             order.emplace_back(
-                max(norm(gap_between(start, scene.at(slot).posed().bounds())) - reach, 0.0),
+                max(norm(gap_between(start, scene.at(slot).posed.bounds())) - reach, 0.0),
                 scene.at(slot).id);
-            return true;
         });
     sort_in_steps(order);
     for (const auto& [distance, id] : order) {
         if (distance > speed * search.latest) break;
-        const Part& part = scene.part(id);
-        const Posed posed = part.posed();
-        check(posed);
-        const Sweep found = sweep(posed, moving, motion, search);
-        if (found.first == no_slot || !best.is_beaten_by(found.t, best.answer.t, part)) continue;
-        best = {found, &part};
-        search.latest = found.t;
+        const Contact found = sweep(scene.part(id), moving, motion, search);
+        if (!found.beats(best)) continue;
+        best = found;
+        search.latest = found.value;
     }
     return best;
 }

@@ -1,28 +1,30 @@
 #include "scene/scene.hpp"
 
-#include "bvh/extent.hpp"
+#include <cassert>
+
+#include "bvh/walk.hpp"
 
 namespace gts_bbox {
 namespace {
 
 /// The boxes a few levels down lie closer around a turned part than its own box does.
-Box3 box_around(const Bvh& bvh, const Node& node, const Pose& pose, int levels) {
+Box3 box_around(const Posed& posed) {
+    constexpr unsigned levels = 2;
     Box3 box = Box3::empty();
-    for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
-        const Child child = node.children[lane];
-        const Box3 own = pose.move(box_of_child(bvh, node, lane));
-        if (encloses(box, own)) continue;
-        box.widen(levels > 1 && !is_leaf(child)
-                      ? box_around(bvh, bvh.nodes[child], pose, levels - 1)
-                      : own);
-    }
-    return box;
+    walk(posed.bvh(), [&](const Branch& branch) {
+        const Box3 own = posed.pose()->move(box_at(posed.bvh(), branch.place));
+        if (encloses(box, own)) return false;
+        const bool is_opened = branch.depth < levels && !is_leaf(branch.child);
+        if (!is_opened) box.widen(own);
+        return is_opened;
+    });
+    return intersection(box, posed.bounds());
 }
 
-Box3 box_around(const Part& part) {
-    const Bvh& bvh = part.model->bvh();
-    return intersection(box_around(bvh, bvh.nodes[bvh.root()], part.pose, 2),
-                        part.pose.move(bvh.bounds));
+/// Threads share a part, so its inverse is worked out now.
+void place(Part& part, const Pose& pose) {
+    part.posed = Posed(part.model->bvh(), &pose);
+    part.posed.inverse();
 }
 
 template <class T>
@@ -33,9 +35,9 @@ void make_room(std::vector<T>& items, std::size_t count) {
 
 }  // namespace
 
-const Scene::Snapshot* Scene::snapshot_for(std::size_t rays) const {
-    if (rays <= size()) return snapshot_.peek();
-    return &snapshot_.get([&] {
+void Scene::prepare_for_rays(std::size_t count) const {
+    if (count <= size()) return;
+    snapshot_.get([&] {
         std::vector<Point> corners;
         std::vector<const Part*> parts;
         for (Slot slot = 0; slot < parts_.size(); ++slot) {
@@ -54,7 +56,7 @@ const Scene::Snapshot* Scene::snapshot_for(std::size_t rays) const {
 void Scene::plant(Slot slot, bool is_one_of_many) {
     snapshot_.reset();
     if (parts_[slot].model->bvh().size > 0)
-        tree_.insert(slot, box_around(parts_[slot]), is_one_of_many);
+        tree_.insert(slot, box_around(parts_[slot].posed), is_one_of_many);
 }
 
 void Scene::uproot(Slot slot) {
@@ -67,9 +69,8 @@ PartId Scene::add(const std::shared_ptr<const Model>& model, std::span<const Pos
     tree_.reserve(count);
     make_room(slots_, slots_.size() + poses.size());
     make_room(free_slots_, count);
-    const Part vacant{nullptr, Pose::identity(), Inverse(Pose::identity()), -1};
     while (parts_.size() < count) {
-        parts_.push_back(vacant);
+        parts_.emplace_back();
         free_slots_.push_back(parts_.size() - 1);
     }
     if (model->bvh().shape != Shape::triangle) without_triangles_ += poses.size();
@@ -78,11 +79,13 @@ PartId Scene::add(const std::shared_ptr<const Model>& model, std::span<const Pos
     for (const Pose& pose : poses) {
         const Slot slot = free_slots_.back();
         free_slots_.pop_back();
-        parts_[slot] = {model, pose, Inverse(pose), next_id()};
+        parts_[slot] = {model, {}, next_id()};
+        place(parts_[slot], pose);
         slots_.push_back(slot);
         plant(slot, are_many);
     }
     if (are_many) tree_.rebuild();
+    assert(first_fault() == nullptr);
     return first;
 }
 
@@ -92,13 +95,13 @@ void Scene::move(std::span<const PartId> parts, std::span<const Pose> poses) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
         Part& part = parts_[slots_[parts[i]]];
         if (std::exchange(part.id, -1) != -1) uproot(slots_[parts[i]]);
-        part.pose = poses[i];
-        part.inverse = Inverse(poses[i]);
+        place(part, poses[i]);
     }
     for (const PartId id : parts) {
         if (std::exchange(parts_[slots_[id]].id, id) == -1) plant(slots_[id], are_many);
     }
     if (are_many) tree_.rebuild();
+    assert(first_fault() == nullptr);
 }
 
 void Scene::remove(std::span<const PartId> parts) {
@@ -113,6 +116,7 @@ void Scene::remove(std::span<const PartId> parts) {
              pair = ignored_.erase(pair))
             ignored_.erase({(*pair)[1], id});
     }
+    assert(first_fault() == nullptr);
 }
 
 void Scene::ignore(std::span<const PartPair> pairs) {
@@ -129,6 +133,17 @@ const Part* Scene::first_without_triangles() const {
     return &*std::ranges::find_if(parts_, [](const Part& part) {
         return part.model != nullptr && part.model->bvh().shape != Shape::triangle;
     });
+}
+
+const char* Scene::first_fault() const {
+    std::size_t planted = 0;
+    for (Slot slot = 0; slot < parts_.size(); ++slot) {
+        const Part& part = parts_[slot];
+        if (part.model == nullptr) continue;
+        if (!has(part.id) || slots_[part.id] != slot) return "an id does not lead to its part";
+        planted += part.posed.empty() ? 0 : 1;
+    }
+    return planted == tree_.size() ? tree_.first_fault() : "the tree lacks a part, or has one more";
 }
 
 std::size_t Scene::bytes() const {

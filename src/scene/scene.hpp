@@ -4,23 +4,12 @@
 #include <deque>
 #include <set>
 
-#include "contact/posed.hpp"
-#include "model/model.hpp"
+#include "contact/part.hpp"
 #include "scene/part_tree.hpp"
 
 namespace gts_bbox {
 
-using PartId = std::int64_t;
 using PartPair = std::array<PartId, 2>;
-
-struct Part {
-    std::shared_ptr<const Model> model;  ///< null if the slot is free
-    Pose pose;
-    Inverse inverse;
-    PartId id;
-
-    [[nodiscard]] Posed posed() const { return Posed(model->bvh(), &pose, &inverse); }
-};
 
 class Scene {
 public:
@@ -44,6 +33,7 @@ public:
     }
     [[nodiscard]] const Part& part(PartId id) const { return parts_[slots_[id]]; }
     [[nodiscard]] const Part& at(Slot slot) const { return parts_[slot]; }
+    /// The part in a free slot has no model.
     [[nodiscard]] const std::deque<Part>& slots() const { return parts_; }
     [[nodiscard]] Box3 box_of(PartId id) const { return tree_.box_of(slots_[id]); }
     /// It has the parts that are not empty.
@@ -53,13 +43,19 @@ public:
         Bvh boxes;
         std::vector<const Part*> parts;  ///< by the slots of the boxes
     };
-    /// Null if so few rays would not pay for making it.
-    [[nodiscard]] const Snapshot* snapshot_for(std::size_t rays) const;
+    /// Makes one, if so many rays would pay for that.
+    void prepare_for_rays(std::size_t count) const;
+    /// Null if there is none.
+    [[nodiscard]] const Snapshot* snapshot() const { return snapshot_.peek(); }
+
     /// Each pair, both ways round.
     [[nodiscard]] const std::set<PartPair>& ignored() const { return ignored_; }
     /// Null if all parts are triangles.
     [[nodiscard]] const Part* first_without_triangles() const;
     [[nodiscard]] std::size_t bytes() const;
+
+    /// What is wrong with it, or null.
+    [[nodiscard]] const char* first_fault() const;
 
 private:
     void plant(Slot slot, bool is_one_of_many);

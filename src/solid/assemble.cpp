@@ -1,25 +1,28 @@
 #include "solid/assemble.hpp"
 
+#include <cassert>
+
 #include "bvh/build/refittable.hpp"
 #include "geometry/intersect.hpp"
 #include "solid/nesting/nesting.hpp"
+#include "solid/validate.hpp"
 
 namespace gts_bbox {
 namespace {
 
 class Assembler {
 public:
-    Assembler(const Bvh& bvh, const Skin& skin, Rule rule, SolidData& data)
-        : bvh_(bvh), skin_(skin), patches_(bvh, skin), data_(data) {
-        data.findings = skin.findings;
+    Assembler(const Bvh& bvh, const Adjacency& adjacency, Rule rule, SolidData& data)
+        : bvh_(bvh), adjacency_(adjacency), patches_(bvh, adjacency), data_(data) {
+        data.findings = adjacency.findings;
         Bodies bodies = bodies_of(patches_, rule, data.findings);
         if (rule == Rule::automatic) nest(patches_, bodies, data.findings);
         data.findings.shells -=
             std::erase_if(bodies.all, [](const Body& body) { return body.is_dropped; });
         cast_roles(bodies, list_layers(bodies.all));
         data.rims = std::move(bodies.rims);
-        data.has_moved = skin.has_moved ? 1 : 0;
-        if (skin.has_moved || !skin.seams.slivers().empty()) mend();
+        data.has_moved = adjacency.has_moved ? 1 : 0;
+        if (adjacency.has_moved || !adjacency.seams.slivers().empty()) mend();
         assign_roles();
         for (std::size_t junction = 0; junction < patches_.junction_count(); ++junction)
             data.findings.non_manifold_edges += patches_.ends(junction).size() > 2 ? 1 : 0;
@@ -86,11 +89,10 @@ private:
     }
 
     void mend() {
-        const std::span<const Sliver> slivers = skin_.seams.slivers();
+        const std::span<const Sliver> slivers = adjacency_.seams.slivers();
         std::vector<Triangle> triangles(bvh_.size);
         sources_.resize(bvh_.size);
-        for (Slot slot = 0; slot < bvh_.ids.size(); ++slot) {
-            if (bvh_.is_padding(slot)) continue;
+        for (const Slot slot : bvh_.slots()) {
             triangles[bvh_.ids[slot]] = patches_.triangle(slot);
             sources_[bvh_.ids[slot]] = slot;
         }
@@ -109,7 +111,7 @@ private:
     }
 
     void assign_roles() {
-        Buffer<std::int32_t> codes(bvh_.ids.size() + skin_.seams.slivers().size());
+        Buffer<std::int32_t> codes(bvh_.ids.size() + adjacency_.seams.slivers().size());
         std::ranges::fill(codes, 0);
         std::array<std::size_t, 3> by_facing{};  // the faces that count just once, and so turn
         for (PatchId patch = 0; patch < patches_.size(); ++patch) {
@@ -117,7 +119,7 @@ private:
             for (const std::uint32_t face : patches_.faces(patch)) {
                 const int turn = patches_.turn_of(patch, face);
                 codes[face] = turn * static_cast<std::int32_t>(patch + 1);
-                if (face < bvh_.ids.size() && skin_.copies[face].count == 1 &&
+                if (face < bvh_.ids.size() && adjacency_.copies[face].count == 1 &&
                     std::abs(role.facing) == 1 && role.is_fin == 0)
                     ++by_facing[1 + turn * role.facing];
             }
@@ -147,18 +149,18 @@ private:
     }
 
     const Bvh& bvh_;
-    const Skin& skin_;
+    const Adjacency& adjacency_;
     Patches patches_;
     SolidData& data_;
-    std::vector<std::uint32_t>
-        sources_;  ///< the face or sliver for each id of the mended triangles
+    std::vector<std::uint32_t> sources_;  ///< the face or sliver for each mended triangle
 };
 
 }  // namespace
 
-SolidData assemble_solid(const Bvh& bvh, const Skin& skin, Rule rule) {
+SolidData assemble_solid(const Bvh& bvh, const Adjacency& adjacency, Rule rule) {
     SolidData data;
-    const Assembler assembler(bvh, skin, rule, data);
+    const Assembler assembler(bvh, adjacency, rule, data);
+    assert(first_fault_in(data, bvh) == nullptr);
     return data;
 }
 

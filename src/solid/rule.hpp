@@ -10,7 +10,7 @@ enum class Rule : std::uint32_t { automatic, nonzero, parity, filled };
 enum class Side : std::uint8_t { outside, inside, surface };
 
 /// What had to be assumed. The report names the last of these that applies.
-enum class Assumption : std::uint32_t {
+enum class Assumption : std::uint64_t {
     none,
     fins,
     junctions,
@@ -30,7 +30,6 @@ struct Findings {
     std::uint64_t flipped_faces = 0;
     std::uint64_t doubled_faces = 0;
     std::uint64_t degenerate_faces = 0;
-    std::uint32_t is_closed = 1;  ///< as given: every edge is used an even number of times
     Assumption assumption = Assumption::none;
 
     void assume(Assumption other) { assumption = other > assumption ? other : assumption; }

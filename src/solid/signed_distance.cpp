@@ -1,18 +1,18 @@
 #include "solid/signed_distance.hpp"
 
-#include "bvh/extent.hpp"
 #include "bvh/query/nearest.hpp"
+#include "bvh/walk.hpp"
 #include "geometry/solid_angle.hpp"
 #include "solid/field/crossings.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
 
 /// The angle that a triangle takes up around one of its points.
 double angle_around(const Triangle& t, const Point& weights) {
-    constexpr double negligible = 0x1p-40;
-    const auto corners =
-        std::ranges::count_if(weights, [](double weight) { return weight > negligible; });
+    const auto corners = std::ranges::count_if(
+        weights, [](double weight) { return weight > chosen::negligible_weight; });
     if (corners > 1) return (corners == 2 ? 1 : 2) * std::numbers::pi;
     const std::size_t i = largest_axis(weights);
     const Point u = unit_vector(t[(i + 1) % 3] - t[i]);
@@ -35,13 +35,14 @@ Side NormalSign::side_of(const Point& p, const Match& nearest) const {
     if (walls.size == 0 || equals_solid()) return solid_.side_of(p);
     const Match found =
         nearest.is_found() && &walls == &solid_.given() ? nearest : closest(walls, {p, no_limit});
-    const double rounding = 0x1p-46 * magnitude(walls.box(found.slot)) + 0x1p-500;
+    const double rounding =
+        measured::distance_error * magnitude(walls.box(found.slot)) + derived::least_length;
     if ((solid_.data().has_moved != 0 || found.value <= 4 * rounding) &&
-        is_on_surface(solid_.given(), p))
+        is_on_surface(Posed(solid_.given()), p))
         return Side::surface;
     const Foot foot = foot_on(walls, found.slot, p);
     int side = 0;
-    if (std::ranges::min(foot.barycentric) > 0x1p-40)
+    if (std::ranges::min(foot.barycentric) > chosen::negligible_weight)
         side = sign(solid_.role(found.slot).normal) * orientation(walls.triangle(found.slot), p);
     if (side == 0) {
         std::vector<std::pair<Id, double>> terms;
@@ -87,15 +88,12 @@ std::unique_ptr<std::vector<NormalSign::Normals>> NormalSign::bound_normals() co
         spend(node_width);
         const Node& node = bvh.nodes[index];
         (*all)[index].fill(Box3::empty());
-        for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
-            const Child child = node.children[lane];
+        for (std::size_t lane = 0; lane < node.child_count(); ++lane) {
             Box3& own = (*all)[index][lane];
-            for (unsigned i = 0; i < (is_leaf(child) ? packet_width : node_width); ++i) {
-                if (!is_leaf(child)) {
-                    own.widen((*all)[child][i]);
-                } else if (const Slot slot = slot_of(packet_of(child), i); !bvh.is_padding(slot)) {
-                    own.widen(normal_at(slot));
-                }
+            if (const Child child = node.children[lane]; is_leaf(child)) {
+                for (const Slot slot : bvh.slots_under(child)) own.widen(normal_at(slot));
+            } else {
+                for (const Box3& below : (*all)[child]) own.widen(below);
             }
         }
     }
@@ -106,7 +104,7 @@ std::unique_ptr<std::vector<NormalSign::Normals>> NormalSign::bound_normals() co
 std::optional<Side> NormalSign::side_of_all(const Box3& box, double reach) const {
     const Bvh& bvh = solid_.walls();
     const std::vector<Normals>& normals = normals_.get([&] { return bound_normals(); });
-    const double rounding = 0x1p-40 * (magnitude(box) + magnitude(bvh.bounds));
+    const double rounding = derived::normal_side_error * (magnitude(box) + magnitude(bvh.bounds));
     // The least and the greatest of dot(p - x, n), for p in the box and x in `where`.
     const auto side_from = [&](const Box3& where, const Box3& normal) {
         double least = 0;
@@ -128,31 +126,18 @@ std::optional<Side> NormalSign::side_of_all(const Box3& box, double reach) const
     const auto is_in_reach = [&](const Box3& where) {
         return norm2(gap_between(where, box)) <= square(reach + rounding);
     };
-    SmallVector<Child, 64> pending;
-    for (pending.push_back(bvh.root()); !pending.empty();) {
-        spend(node_width);
-        const Child index = pending.pop_back();
-        const Node& node = bvh.nodes[index];
-        for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
-            const Box3 where = box_of_child(bvh, node, lane);
-            if (!is_in_reach(where) ||
-                (side != 0 && side_from(where, normals[index][lane]) == side))
-                continue;
-            const Child child = node.children[lane];
-            if (!is_leaf(child)) {
-                pending.push_back(child);
-                continue;
-            }
-            for (Slot slot = slot_of(packet_of(child), 0); slot < slot_of(packet_of(child) + 1, 0);
-                 ++slot) {
-                if (bvh.is_padding(slot) || !is_in_reach(bvh.box(slot))) continue;
-                const Point corner = bvh.corner(slot, 0);
-                const Point normal = normal_at(slot);
-                if (!agrees(side_from({corner, corner}, {normal, normal}))) return {};
-            }
-        }
-    }
-    if (side == 0) return {};
+    const auto may_differ = [&](const Branch& branch) {
+        const Box3 where = box_at(bvh, branch.place);
+        const Box3& normal = normals[branch.place / node_width][branch.place % node_width];
+        return is_in_reach(where) && (side == 0 || side_from(where, normal) != side);
+    };
+    const bool do_all_agree = walk(bvh, may_differ, [&](Slot slot) {
+        if (!is_in_reach(bvh.box(slot))) return true;
+        const Point corner = bvh.corner(slot, 0);
+        const Point normal = normal_at(slot);
+        return agrees(side_from({corner, corner}, {normal, normal}));
+    });
+    if (!do_all_agree || side == 0) return {};
     return side < 0 ? Side::inside : Side::outside;
 }
 

@@ -1,5 +1,8 @@
 #include "solid/solid.hpp"
 
+#include <cassert>
+
+#include "bvh/query/nearest.hpp"
 #include "solid/field/crossings.hpp"
 
 namespace gts_bbox {
@@ -19,26 +22,48 @@ Role Solid::role(Slot slot) const {
 
 Side Solid::side_of(const Point& p) const {
     if (!overlaps({p, p}, given_.bounds)) return Side::outside;
-    if (data_.role_of.empty()) {
-        int sum = 0;
-        if (!count_crossings(given_, shortest_way_out(p, given_.bounds), Next::go_on,
-                             [&](Slot, int facing) { sum += facing; }))
-            return Side::surface;
-        return sum != 0 ? Side::inside : Side::outside;
-    }
     OpenLayers open;
     list_open_layers({p, p}, open);
-    Tally tally;
-    if (data_.has_moved != 0 && is_on_surface(given_, p)) return Side::surface;
-    if (!count_crossings(walls(), open.empty() ? shortest_way_out(p, given_.bounds) : AxisRay{p, 2},
-                         Next::skip_copies,
-                         [&](Slot slot, int facing) { count(slot, facing, tally); })) {
+    return side_by_ray(p, Posed(given_), open);
+}
+
+Side Solid::side_of(const Point& p, const Posed& given) const {
+    assert(&given.bvh() == &given_);
+    if (given.pose() == nullptr) return side_of(p);
+    if (!overlaps(given.bounds(), {p, p})) return Side::outside;
+    if (given.inverse().is_usable()) {
+        const Point back = given.inverse().pose.move(p);
+        const double slack = given.slack_for(max_norm(p));
+        if (!overlaps(grown(given_.bounds, slack), {back, back})) return Side::outside;
+        const auto is_near = [&](const Bvh& tree) {
+            return closest(tree, {back, slack}).is_found();
+        };
+        if (!is_near(given_) && (data_.has_moved == 0 || !is_near(walls()))) return side_of(back);
+        // So near the surface only the moved triangles can tell, but holes are judged unmoved.
+        if (is_open()) {
+            if (is_on_surface(given, p)) return Side::surface;
+            return side_of(back) == Side::inside ? Side::inside : Side::outside;
+        }
+    }
+    return side_by_ray(p, given, {});
+}
+
+Side Solid::side_by_ray(const Point& p, const Posed& given,
+                        std::span<const std::uint32_t> open) const {
+    const AxisRay ray = open.empty() ? shortest_way_out(p, given.bounds()) : AxisRay{p, 2};
+    if (data_.role_of.empty()) {
+        const std::optional<std::int64_t> winding = net_crossings(given, ray);
+        return !winding ? Side::surface : *winding != 0 ? Side::inside : Side::outside;
+    }
+    if (data_.has_moved != 0 && is_on_surface(given, p)) return Side::surface;
+    WindingVector windings;
+    if (!count_crossings(given.with_tree(walls()), ray, Next::skip_copies,
+                         [&](Slot slot, int facing) { count(slot, facing, windings); })) {
         return data_.has_moved != 0 ? Side::inside : Side::surface;
     }
-    const std::int64_t closed = deepest_closed(tally);
-    while (!open.empty() && open.back() > closed) {
-        const std::uint32_t layer = open.pop_back();
-        if (is_in_open_layer(layer, p, tally[layer])) return side_in(layer);
+    const std::int64_t closed = deepest_closed(windings);
+    for (auto layer = open.rbegin(); layer != open.rend() && *layer > closed; ++layer) {
+        if (is_in_open_layer(*layer, p, windings[*layer])) return side_in(*layer);
     }
     return side_in(closed);
 }
@@ -66,11 +91,11 @@ std::unique_ptr<FarField> Solid::far_field_of(std::uint32_t layer) const {
     std::vector<std::pair<Id, Triangle>> found;
     kernels().visit_overlapping(
         walls(), data_.layers[layer].box, OverlapTest::boxes, [&](Slot slot) {
-            Tally tally;
-            count(slot, 1, tally);
+            WindingVector windings;
+            count(slot, 1, windings);
             Triangle t = walls().triangle(slot);
-            if (tally[layer] < 0) std::swap(t[1], t[2]);
-            found.insert(found.end(), std::abs(tally[layer]), {walls().ids[slot], t});
+            if (windings[layer] < 0) std::swap(t[1], t[2]);
+            found.insert(found.end(), std::abs(windings[layer]), {walls().ids[slot], t});
             return Next::skip_copies;
         });
     sort_in_steps(found, [](const auto& a, const auto& b) { return a.first < b.first; });

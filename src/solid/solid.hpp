@@ -2,9 +2,10 @@
 // which layers hold a point. solid/assemble.hpp works out the layers.
 #pragma once
 
+#include "bvh/posed.hpp"
 #include "solid/field/layer.hpp"
 #include "solid/rule.hpp"
-#include "solid/tally.hpp"
+#include "solid/winding_vector.hpp"
 
 namespace gts_bbox {
 
@@ -60,21 +61,24 @@ public:
     /// `surface` is exact.
     [[nodiscard]] Side side_of(const Point& p) const;
 
-    // The parts of `side_of`, for those who cast their own rays.
+    /// The same in a pose: `given` is the given tree in it.
+    [[nodiscard]] Side side_of(const Point& p, const Posed& given) const;
+
+    // The parts of `side_of`, for a grid, whose lines share one ray among their cells.
 
     /// `facing` is 1 if the ray leaves through the face's front.
-    void count(Slot slot, int facing, Tally& tally) const {
-        if (data_.role_of.empty()) return tally.add(0, facing);
+    void count(Slot slot, int facing, WindingVector& windings) const {
+        if (data_.role_of.empty()) return windings.add(0, facing);
         const std::int32_t code = data_.role_of[slot];
         if (code == 0) return;
         const Role& own = data_.roles[std::abs(code) - 1];
         for (std::uint32_t i = own.first_share; i < own.end_share; ++i)
-            tally.add(data_.shares[i].layer,
-                      std::int64_t{data_.shares[i].weight} * (code < 0 ? -facing : facing));
+            windings.add(data_.shares[i].layer,
+                         std::int64_t{data_.shares[i].weight} * (code < 0 ? -facing : facing));
     }
     /// The deepest closed layer that holds the ray's origin, or -1.
-    [[nodiscard]] std::int64_t deepest_closed(const Tally& tally) const {
-        for (const Tally::Entry* entry = tally.end(); entry-- != tally.begin();) {
+    [[nodiscard]] std::int64_t deepest_closed(const WindingVector& windings) const {
+        for (const WindingVector::Entry* entry = windings.end(); entry-- != windings.begin();) {
             const Layer& layer = data_.layers[entry->layer];
             if (!layer.is_open() && layer.holds_winding(entry->crossings)) return entry->layer;
         }
@@ -93,6 +97,9 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
 private:
+    /// `open` are the open layers whose boxes hold `p`, in order.
+    [[nodiscard]] Side side_by_ray(const Point& p, const Posed& given,
+                                   std::span<const std::uint32_t> open) const;
     [[nodiscard]] std::unique_ptr<FarField> far_field_of(std::uint32_t layer) const;
 
     const Bvh& given_;

@@ -10,12 +10,12 @@ void enter_rays(const Scene& scene) {
             const auto ids = std::make_shared<std::vector<std::int64_t>>(count);
             contender.enter("first_hit_" + set.name, count, 1e-3,
                             [=](auto index, auto options, double* t) {
-                                return GTS_BBOX_FUNCTION(contender, first_hit)(
+                                return GTS_BBOX_FUNCTION(contender, raycast)(
                                     index, &rays, options, t, ids->data(), nullptr);
                             });
             contender.enter<std::uint8_t>(
                 "any_hit_" + set.name, count, 1e-3, [=](auto index, auto options, auto hit) {
-                    return GTS_BBOX_FUNCTION(contender, any_hit)(index, &rays, options, hit);
+                    return GTS_BBOX_FUNCTION(contender, raycast_any)(index, &rays, options, hit);
                 });
             if (contender.name != "index") continue;
             Contender single = contender;

@@ -25,6 +25,40 @@ BESIDE_A_BUILD = {
     "index_refit": "refit", "solid": "working out the solid", "open": "opening a saved index",
 }
 
+WORDS = {
+    "build": "building", "distance_volume": "distance, in the volume",
+    "distance_near": "distance, near the surface", "distance_callback": "distance, by a callback",
+    "overlap": "boxes that overlap a box", "stabbed": "boxes that a ray stabs",
+    "inside": "inside tests", "surface_distance": "sampled surface distance",
+    "traverse": "overlaps of two trees", "box_triangle": "a box against a triangle",
+    "self_intersecting": "self-intersection",
+    "self_intersecting_dented": "self-intersection, dented",
+    "closest_volume": "closest point, in the volume",
+    "closest_near": "closest point, near the surface",
+    "closest_touching": "closest point, on the surface", "empty_call": "an empty call",
+    "level_set": "a level set", "grid_occupancy": "a grid of inside tests",
+    "grid_band": "a grid with a narrow band", "grid_field": "a full distance grid",
+    "grid_surface": "surface voxels", "box_self_pairs": "pairs of boxes",
+    "self_intersections": "intersecting faces", "section": "sections",
+    "intersection": "intersection curves", "clashes": "clashes",
+    "winding_with_holes": "winding numbers, with holes", "plain_arithmetic": "plain arithmetic",
+    **{
+        f"nearest_{k}_{cloud}": f"{k} nearest, {where}" for k in (1, 8, 32)
+        for cloud, where in [("volume", "in a volume"), ("surface", "on a surface"),
+                             ("off_surface", "off a surface")]
+    },
+    **{
+        f"{query}_{rays}": f"{task} of {rays} rays{where}"
+        for rays in ("random", "camera", "parallel")
+        for query, task, where in [("first_hit", "first hit", ""), ("any_hit", "any hit", ""),
+                                   ("scene_rays", "first hit", " in a scene")]
+    },
+    **{
+        f"{query}_{pose}": f"{task}, {pose}" for pose in ("far", "near", "colliding")
+        for query, task in [("collides", "collision"), ("clearance", "clearance")]
+    },
+}
+
 DISTANCES = ["distance_volume", "distance_near", "distance_callback"]
 FROZEN = [*DISTANCES, "overlap", "stabbed", "inside", "surface_distance"]
 CROSSING = ["self_intersecting", "self_intersecting_dented"]
@@ -98,5 +132,5 @@ def describe(row):
     against = LABELS.get(row.reference, "the earlier release")
     if row.contender in BESIDE_A_BUILD:
         return BESIDE_A_BUILD[row.contender], "a build" if row.reference == "index" else against
-    task = row.workload.removeprefix("index_")
+    task = WORDS[row.workload.removeprefix("index_")]
     return f"{task}, {WAYS[row.contender]}" if row.contender in WAYS else task, against

@@ -38,7 +38,7 @@ MAY_INCLUDE = {
     "batch": {"geometry", "runtime"},
     "bvh": {"topology", "geometry", "runtime"},
     "solid": {"bvh", "topology", "geometry", "runtime"},
-    "contact": {"solid", "bvh", "geometry", "runtime"},
+    "contact": {"model", "solid", "bvh", "geometry", "runtime"},
     "curves": {"contact", "solid", "bvh", "geometry", "runtime"},
     "model": {"solid", "bvh", "geometry", "runtime"},
     "scene": {"model", "contact", "bvh", "geometry", "runtime"},

@@ -52,9 +52,9 @@ static GtsBBStatus ask(int query) {
         case 1:
             return gts_bb_index_signed_distance(cone, &inside, 99, &options, NULL, NULL, out, NULL);
         case 2:
-            return gts_bb_index_first_hit(cone, &rays, &options, NULL, NULL, out);
+            return gts_bb_index_raycast(cone, &rays, &options, NULL, NULL, out);
         case 3:
-            return gts_bb_index_all_hits(cone, &rays, &options, &list);
+            return gts_bb_index_raycast_all(cone, &rays, &options, &list);
         case 4:
             return gts_bb_index_self_pairs(cone, GTS_BB_TEST_EXACT, &options, &list);
         case 5:

@@ -29,7 +29,7 @@ def tools(tmp_path_factory):
 def take_over(request, is_symbolic):
     """Runs an installed program on our library, and returns what it prints."""
 
-    def run_on_ours(program, *arguments, **keywords):
+    def run_on_ours(program, *arguments, makes_boxes=True, **keywords):
         env = {"G_MESSAGES_DEBUG": "all", "GTS_BBOX_FREEZE": int(request.param == "frozen")}
         if request.param == "relinked":
             program = shutil.copy(shutil.which(program), "./relinked")
@@ -38,7 +38,7 @@ def take_over(request, is_symbolic):
             env["LD_PRELOAD"] = LIBRARY
         result = run(program, *arguments, env=env, **keywords)
         errors, announcements = re.subn(takeover_line(not is_symbolic), "", result.stderr)
-        assert announcements == 1
+        assert announcements == int(makes_boxes)
         return result.stdout, errors
 
     return run_on_ours
@@ -179,7 +179,8 @@ def test_gerris(tools, take_over, case):
     command = ["gerris3D", HERE / case]
     stock = run(*command).stdout
     assert "Solid volume fraction" in stock
-    assert take_over(*command)[0] == stock
+    # The flow only tests boxes of its own against triangles.
+    assert take_over(*command, makes_boxes=case != "flow.gfs")[0] == stock
 
 
 @needs("anytooff")

@@ -74,7 +74,7 @@ def test_curves(cube, faces):
     curves = cube.section([0, 0, 1], [0.25, 3, 0.5])
     assert (len(curves), curves.plane.tolist(), curves.closed.all()) == (2, [0, 2], True)
     assert_array_equal(curves[1], curves.points[curves.offsets[1]:])
-    assert set(curves[1][:, 2]) == {0.5} and len(set(curves.index)) == 8
+    assert set(curves[1][:, 2]) == {0.5} and len(set(curves.id)) == 8
     crossing = cube.intersection(cube, np.hstack([np.eye(3), np.full((3, 1), 0.25)]))
     [loop] = crossing
     assert np.linalg.norm(loop - np.roll(loop, 1, 0), axis=1).sum() == pytest.approx(4.5)

@@ -35,10 +35,9 @@ class Labelled(Index):
     pass
 
 
-def test_a_subclass_keeps_its_attributes_and_its_state_is_a_copy(vertices, faces):
+def test_a_subclass_keeps_its_attributes(vertices, faces):
     index = Labelled.from_triangles(vertices, faces)
     index.label = "gear"
-    index.__getstate__()["coordinates"][:] = 7
     twin = pickle.loads(pickle.dumps(index))
     assert (type(twin), twin.label, twin.bounds.max()) == (Labelled, "gear", 1)
 

@@ -86,7 +86,7 @@ def test_results_are_shaped_like_the_input(name, cube):
 
 def test_an_empty_index_and_a_nan_row(cube):
     empty = Index.from_triangles([], [])
-    assert empty.closest([0, 0, 0]).index == -1
+    assert empty.closest([0, 0, 0]).id == -1
     assert np.isnan(empty.hausdorff(cube).upper)
     assert_array_equal(cube.signed_distance([[np.nan, 0, 0], [2, 0, 0]]), [np.nan, 1])
 

@@ -122,7 +122,7 @@ def test_after_ctrl_c_in_a_refit_the_pickle_is_the_index(delay):
 
 def test_lists_of_many_lengths_are_freed_and_outlive_their_index():
     index = Index.from_points([[x, 0, 0] for x in range(6000)])
-    kept = index.within([0, 0, 0], 2).index
+    kept = index.within([0, 0, 0], 2).id
 
     def resident_after(radii):
         for radius in radii:

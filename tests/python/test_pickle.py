@@ -56,6 +56,13 @@ def test_version_3_and_a_scene_still_load():
     assert scene.contains([[0.5, 0.5, 0.5], [1.5, 0.5, 0.5]]).tolist() == [False, True]
 
 
+def test_results_that_release_1_2_pickled_still_load():
+    gap, hits = pickle.loads((Path(__file__).parent / "results-1.2.pickle").read_bytes())
+    assert (gap.distance, gap.id, gap.other_id) == (2, 1, 0)
+    assert hits[0].tolist() == [1]
+    assert pickle.loads(pickle.dumps(gap)).id == 1
+
+
 def test_a_weld_survives_a_refit_and_a_pickle(vertices, faces):
     soup = vertices[faces] + np.random.default_rng(1).uniform(0, 1e-10, (12, 3, 3))
     index = Index.from_triangles(soup, weld=1e-9)

@@ -26,7 +26,7 @@ def test_the_package_is_typed_documented_and_complete():
     exported = (ROOT / "tests/binary/exports.txt").read_text()
     variants = "_one|_with_.*|_deeper_than"
     for kind, others in {
-        Index: "all_hits any_hit first_hit new_surface count bytes free describe open_mapped",
+        Index: "new_surface count bytes free describe open_mapped",
         gts_bbox.Scene: "new count bytes free",
     }.items():
         names = re.findall(f"gts_bb_{kind.__name__.lower()}_(.*?)(?:{variants})?$", exported, re.M)
@@ -45,17 +45,17 @@ def test_closest(cube, vertices, faces):
     near = cube.closest(POINTS)
     assert_array_equal(near.distance, [2, 0.125])
     assert_array_equal(near.point, [[0.25, 0.5, 1], [0.5, 0.25, 0]])
-    assert_array_equal(near.index, [9, 7])
-    corners = vertices[faces[near.index]]
+    assert_array_equal(near.id, [9, 7])
+    corners = vertices[faces[near.id]]
     assert_allclose(np.einsum("ij,ijk->ik", near.barycentric, corners), near.point)
-    assert_array_equal(cube.closest(POINTS, max_distance=1).index, [-1, 7])
+    assert_array_equal(cube.closest(POINTS, max_distance=1).id, [-1, 7])
 
 
 def test_nearest_and_within():
     line = Index.from_points([[x, 0, 0] for x in range(5)])
     near = line.nearest([[1.25, 0, 0]], 3, max_distance=1)
     assert_array_equal(near.distance, [[0.25, 0.75, math.inf]])
-    assert_array_equal(near.index, [[1, 2, -1]])
+    assert_array_equal(near.id, [[1, 2, -1]])
     found = line.within([[9, 0, 0], [2.75, 0, 0]], 1)
     assert [list(row) for row in found] == [[], [3, 2]]
     assert_array_equal(found[-1], [3, 2])
@@ -73,7 +73,7 @@ def test_inside(cube):
 def test_rays(cube):
     hit = cube.raycast(POINTS, [0, 0, 2])
     assert_array_equal(hit.t, [math.inf, 0.4375])
-    assert_array_equal(hit.index, [-1, 8])
+    assert_array_equal(hit.id, [-1, 8])
     assert np.isnan(hit.barycentric[0]).all() and hit.barycentric[1].sum() == pytest.approx(1)
     assert_array_equal(cube.raycast_any(POINTS[0], ends=[[0.5, 0.5, 1], [0.5, 0.5, 1.5]]), [1, 0])
     assert_array_equal(cube.raycast_all(POINTS[0], [0, 0, -1]).t, [2, 3])
@@ -117,9 +117,9 @@ def test_parameters_by_row(cube):
     points = [[[0, 0, 0], [2, 0, 0]]]
     found = line.within(points, [1, 2], skip=[0, 2])
     assert [list(row) for row in found] == [[1], [1, 3, 0, 4]]
-    assert_array_equal(line.closest(points, np.float32([0.5, 1]), skip=[[0, 2]]).index, [[-1, 1]])
-    assert_array_equal(line.nearest(points, 1, skip=np.uint8(0)).index, [[[1], [2]]])
-    assert_array_equal(line.overlap([-np.inf] * 3 + [1, np.inf, np.inf], skip=0).index, [1])
+    assert_array_equal(line.closest(points, np.float32([0.5, 1]), skip=[[0, 2]]).id, [[-1, 1]])
+    assert_array_equal(line.nearest(points, 1, skip=np.uint8(0)).id, [[[1], [2]]])
+    assert_array_equal(line.overlap([-np.inf] * 3 + [1, np.inf, np.inf], skip=0).id, [1])
 
     down = POINTS[0], [0, 0, -1]
     assert cube.raycast(*down, skip=9).t == cube.raycast(*down, cull="front").t == 3
@@ -131,7 +131,7 @@ def test_parameters_by_row(cube):
 def test_signs(cube):
     near = cube.closest(POINTS, signed=True)
     assert_array_equal(near.distance, [2, -0.125])
-    assert_array_equal(near.index, [9, 7])
+    assert_array_equal(near.id, [9, 7])
     sheet = Index.from_triangles([[0, 0, 0], [1, 0, 0], [0, 1, 0]])
     sides = [[0.25, 0.25, 0.1], [0.25, 0.25, -0.1]]
     assert_array_equal(sheet.signed_distance(sides, sign="normal"), [0.1, -0.1])
@@ -167,9 +167,32 @@ def test_collision(cube, vertices, faces):
     gap = cube.clearance(cube, poses[1].astype(np.float32), max_distance=1.75)
     assert_array_equal(gap.distance, [1, 1.5, np.inf])
     assert_array_equal((gap.other_point - gap.point)[:2], [[1, 0, 0], [1.5, 0, 0]])
-    assert (gap.index[0], gap.other_index[0], gap.index[2]) == (2, 0, -1)
+    assert (gap.id[0], gap.other_id[0], gap.id[2]) == (2, 0, -1)
     assert len(cube.pairs(cube, pose=poses[0, 1], exact=True)) > 0
     assert len(cube.pairs(cube, pose=poses[0, 2], exact=True)) == 0
     small = Index.from_triangles(0.25 + vertices / 2, faces)
     assert not cube.collides(small) and cube.collides(small, solid=True)
     assert cube.clearance(small).distance == 0.25
+
+
+def test_a_margin_counts_a_distance_equal_to_it(cube):
+    pose = np.eye(4)
+    pose[0, 3] = 1.5
+    scene = gts_bbox.Scene()
+    scene.add(cube, poses=[np.eye(4), pose])
+    scene_of_one = gts_bbox.Scene()
+    scene_of_one.add(cube)
+    for margin, is_within in (0.5, True), (np.nextafter(0.5, 0), False):
+        for searched in cube, scene_of_one:
+            assert searched.collides(other=cube, poses=pose, margin=margin) == is_within
+            assert searched.collides(cube, [pose], margin=[margin])[0] == is_within
+            assert (searched.clearance(cube, pose, margin).id >= 0) == is_within
+        assert (len(scene.clashes(margin=margin)) > 0) == is_within
+        assert (len(cube.pairs(cube, pose=pose, exact=True, margin=margin)) > 0) == is_within
+
+
+def test_a_scene_refuses_what_only_an_index_takes():
+    with pytest.raises(ValueError, match="skip"):
+        gts_bbox.Scene().closest([0, 0, 0], skip=0)
+    with pytest.raises(ValueError, match="only an Index"):
+        gts_bbox.Scene().closest([0, 0, 0], signed=True)

@@ -47,7 +47,7 @@ void add_three_queries(std::vector<Cliff>& all, const std::string& name, double 
     add("rays: ", [](const Index& index, const Subject& s) {
         GtsBBRays rays = gts_bb_segments(Rows(s.points), Rows(s.aims));
         rays.t_max = inf;
-        return index.first_hit(rays);
+        return index.raycast(rays);
     });
     add("inside: ", [](const Index& index, const Subject& s) { return index.contains(s.points); });
 }
@@ -126,7 +126,7 @@ void add_ties(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
                            moved(grid, is_awkward ? Point{0, 0, 1} : Point{0.03, 0.01, 1}).vertices;
                        const Points down(origins.size(), {0, 0, -1});
                        return [=, index = shared(Index(grid))] {
-                           std::ignore = index->first_hit(gts_bb_rays(Rows(origins), Rows(down)));
+                           std::ignore = index->raycast(gts_bb_rays(Rows(origins), Rows(down)));
                        };
                    },
                    false});

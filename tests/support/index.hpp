@@ -110,8 +110,8 @@ public:
         auto [distance, id] = Base::nearest(points, k, max_distance, options);
         return {std::move(distance), std::move(id), {}, {}};
     }
-    [[nodiscard]] Answers first_hit(const GtsBBRays& rays) const {
-        auto [t, id, weights] = Base::first_hit(rays, options);
+    [[nodiscard]] Answers raycast(const GtsBBRays& rays) const {
+        auto [t, id, weights] = Base::raycast(rays, options);
         return {std::move(t), std::move(id), {}, points_of(weights)};
     }
     [[nodiscard]] Table within(const Points& points, double radius) const {
@@ -123,11 +123,11 @@ public:
     [[nodiscard]] std::vector<double> winding_number(const Points& points) const {
         return Base::winding_number(points, options);
     }
-    [[nodiscard]] Flags any_hit(const GtsBBRays& rays) const {
-        return Base::any_hit(rays, options);
+    [[nodiscard]] Flags raycast_any(const GtsBBRays& rays) const {
+        return Base::raycast_any(rays, options);
     }
-    [[nodiscard]] Table all_hits(const GtsBBRays& rays) const {
-        return table_of(Base::all_hits(rays, options));
+    [[nodiscard]] Table raycast_all(const GtsBBRays& rays) const {
+        return table_of(Base::raycast_all(rays, options));
     }
     [[nodiscard]] Table overlap(const std::vector<Box3>& boxes, GtsBBTest test) const {
         return table_of(Base::overlap(Rows(boxes), test, options));

@@ -1,9 +1,11 @@
 #include "bvh/build/arrange.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <vector>
 
 #include "bvh/build/split_tree.hpp"
+#include "bvh/build/validate.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {
@@ -105,6 +107,7 @@ Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execut
         }
     }
     link_nodes(bvh, tree.nodes);
+    assert(fault_in_ids(bvh) == nullptr);
     return bvh;
 }
 

@@ -12,13 +12,9 @@
 namespace gts_bbox {
 namespace {
 
-std::size_t child_count(const Node& node) {
-    return std::popcount(node.used_lanes);
-}
-
 /// Children that tile a surface have a crowding of 1 to 2, and n that coincide have one of n.
 bool is_crowded(const Node& node) {
-    return node.crowding > 0.78F + 0.42F * static_cast<float>(child_count(node));
+    return node.crowding > 0.78F + 0.42F * static_cast<float>(node.child_count());
 }
 
 bool is_repeated(const Bvh& bvh, const Node& node) {
@@ -56,12 +52,12 @@ void try_precise_bounds(Bvh& bvh, Node& node, bool is_needed) {
     const std::size_t precise = bvh.precise_boxes.size();
     const Box3 own_box = add_precise_bounds(bvh, node);
     Areas sum;
-    for (std::size_t lane = 0; lane < child_count(node); ++lane) {
+    for (std::size_t lane = 0; lane < node.child_count(); ++lane) {
         const auto [aligned, tightest] = areas_of_child(bvh, precise, lane);
         sum = {sum.aligned + aligned, sum.tightest + tightest};
     }
     double own_area =
-        max(box_area(0.5 * bvh.frame.scale * (own_box.high - own_box.low)), 0x1p-1000);
+        max(box_area(0.5 * bvh.frame.scale * (own_box.high - own_box.low)), derived::least_square);
     const bool is_slender = sum.aligned > 1.5 * own_area && sum.tightest < 0.4 * sum.aligned;
     if (!is_slender && !is_needed) {
         bvh.precise_boxes.pop_back();
@@ -72,7 +68,8 @@ void try_precise_bounds(Bvh& bvh, Node& node, bool is_needed) {
     node.precise = precise;
     if (node.place != no_place && bvh.nodes[node.place / node_width].has_precise_bounds()) {
         const std::size_t above = bvh.nodes[node.place / node_width].precise;
-        own_area = max(areas_of_child(bvh, above, node.place % node_width).tightest, 0x1p-1000);
+        own_area = max(areas_of_child(bvh, above, node.place % node_width).tightest,
+                       derived::least_square);
     }
     node.crowding = static_cast<float>(min(sum.tightest / own_area, 8.0));
 }
@@ -126,7 +123,8 @@ void refine(Bvh& bvh) {
         settle_kind(bvh, node);
         node.crowding = max(node.crowding, 1.0F);
         if (node.place != no_place) {
-            node.crowding = min(node.crowding * bvh.nodes[node.place / node_width].crowding, 1e30F);
+            node.crowding = min(node.crowding * bvh.nodes[node.place / node_width].crowding,
+                                tuned::most_crowding);
         }
         sum += node.crowding * static_cast<float>(node.leaf_count);
     }

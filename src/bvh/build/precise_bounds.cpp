@@ -9,8 +9,6 @@ namespace {
 using baseline::Double4;
 using Axes = std::array<Point, 3>;
 
-/// As a fraction of a child's size, this outweighs the rounding here and in the distance kernel.
-constexpr double growth = 0x1p-46;
 /// Axes are chosen by about this many primitives.
 constexpr std::size_t slots_sampled = 8;
 
@@ -36,14 +34,14 @@ template <class Map>
 
 /// A zero vector gets `fallback`.
 Point unit_or(const Point& direction, const Point& fallback) {
-    if (max_norm(direction) < 0x1p-500) return fallback;
+    if (max_norm(direction) < derived::least_length) return fallback;
     return (1 / norm(direction)) * direction;
 }
 
 /// A unit vector across the unit vector `axis`, and toward `wish` if that is well off the axis.
 Point across(const Point& axis, const Point& wish) {
     Point other = cross(axis, wish);
-    if (norm2(other) < 0x1p-4) {
+    if (norm2(other) < tuned::least_sine_squared) {
         Point farthest{};
         farthest[largest_axis(-1.0 * abs(axis))] = 1;
         other = cross(axis, farthest);
@@ -56,7 +54,7 @@ Axes fitting_axes(const Bvh& bvh, Bvh::Packets packets, double size) {
     const auto add_either_way = [](Point& sum, const Point& term) {
         sum = dot(sum, term) < 0 ? sum - term : sum + term;
     };
-    const double scale = 1 / max(size, 0x1p-500);
+    const double scale = 1 / max(size, derived::least_length);
     const std::size_t slots = (packets.end - packets.first) * packet_width;
     Point edges{};
     Point area{};
@@ -91,14 +89,14 @@ Box3 add_precise_bounds(Bvh& bvh, const Node& node) {
         has_oriented_boxes(bvh.shape) ? &bvh.oriented_boxes.push_back({}) : nullptr;
     PreciseBoxes& aligned = bvh.precise_boxes.push_back({});
     Box3 whole = Box3::empty();
-    for (std::size_t lane = 0; node.used_lanes >> lane != 0; ++lane) {
+    for (std::size_t lane = 0; lane < node.child_count(); ++lane) {
         spend(8);
         const Bvh::Packets packets = bvh.packets_under(node.children[lane]);
         const Box3 box = bounds_of_corners(bvh, packets, [](const auto& corner) { return corner; });
         whole.widen(box);
         const Point centre = 0.5 * (box.low + box.high);
         const Point half_size = max(box.high - centre, centre - box.low);
-        const double step = growth * max_norm(half_size) + 0x1p-1000;
+        const double step = derived::long_test_error * max_norm(half_size) + derived::least_square;
         const Point allowance{step, step, step};
         set_lane(aligned.centre, lane, centre);
         set_lane(aligned.half_size, lane, half_size + allowance);

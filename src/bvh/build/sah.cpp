@@ -19,7 +19,6 @@ using baseline::Float4;
 constexpr std::size_t bin_count = 16;
 /// Ranges up to this size are halved on packet boundaries, which keeps the packets full.
 constexpr std::size_t small_range = 32;
-constexpr float shortest_spread = 0x1p-60F;
 /// A large range is judged by a sample of about this size.
 constexpr std::size_t sample_size = 256;
 /// An id rides in the fourth lane of a box. With this bit set it reads as an ordinary float.
@@ -49,7 +48,7 @@ struct ItemBounds {
     [[nodiscard]] float area() const {
         const Float4 size = high - low;
         return size[0] * size[1] + size[1] * size[2] + size[2] * size[0] +
-               0x1p-20F * (size[0] + size[1] + size[2]);
+               tuned::girth_in_area * (size[0] + size[1] + size[2]);
     }
 };
 
@@ -105,7 +104,7 @@ std::size_t partition(std::span<Item> items, Predicate goes_first) {
 
 /// Ranks by counting: quadratic, but it has no branch to mispredict.
 void sort_small(std::span<Item> items, const Spread& spread) {
-    const float to_key = 0x1p24F / std::max(spread.length, shortest_spread);
+    const float to_key = float{1 << 24} / std::max(spread.length, derived::least_float_length);
     std::array<std::int32_t, small_range> keys;
     std::array<Item, small_range> unsorted;
     keys.fill(std::numeric_limits<std::int32_t>::max());
@@ -201,7 +200,8 @@ public:
                 items, [&](const Item& item) { return size_of(item) > survey.largest_size / 4; });
             if (large < items.size()) return begin + large;
         }
-        if (spread.length < shortest_spread) return begin + split_coinciding(items, must_halve);
+        if (spread.length < derived::least_float_length)
+            return begin + split_coinciding(items, must_halve);
         return begin + (must_halve ? halve(items, spread) : split_by_area(items, spread));
     }
 
@@ -248,7 +248,8 @@ private:
         const Survey survey = survey_of(items);
         const float size =
             survey.largest_size + longest(survey.positions.high - survey.positions.low);
-        if (size > 0x1p-13F * longest(survey.positions.low) + 0x1p-30F ||
+        if (size > tuned::smallest_range * longest(survey.positions.low) +
+                       tuned::smallest_range_at_centre ||
             items[0].fingerprint() != 0) {
             return survey;
         }

@@ -45,9 +45,9 @@ void add_up_costs(const Range& range) {
     Fork& fork = **range.fork;
     // Read from further left, this gives the second branch's costs for fewer lanes.
     std::array<float, 2 * node_width> shifted;
-    Float8(0x1p100F).store(shifted.data());
+    Float8(tuned::prohibitive_cost).store(shifted.data());
     std::ranges::copy(costs_of(fork.branches[1]), &shifted[node_width]);
-    Float8 costs(0x1p100F);
+    Float8 costs(tuned::prohibitive_cost);
     for (std::size_t i = 0; i + 1 < node_width; ++i) {
         costs = min(costs, Float8(costs_of(fork.branches[0])[i]) +
                                Float8::load(&shifted[node_width - 1 - i]));

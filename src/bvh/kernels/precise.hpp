@@ -44,7 +44,7 @@ AlignedBox<T> aligned_boxes(const Bvh& bvh, const Node& node, const Point& viewp
                 read_vector(read, boxes.half_size)};
     }
     const T unit(bvh.frame.unit());
-    const T margin(Frame::margin / 4);
+    const T margin(derived::float_margin / 4);
     return {unit * read_vector(read, node.centre) + vec_cast<T>(bvh.frame.centre - viewpoint),
             unit * (read_vector(read, node.half_size) + Vec3<T>{margin, margin, margin})};
 }
@@ -84,7 +84,7 @@ struct Disc {
 template <class Read, class T = ValueOf<Read>>
 Disc<T> discs(const Bvh& bvh, const Node& node, Read read) {
     const T unit(bvh.frame.unit());
-    const T margin(Frame::margin / 2);
+    const T margin(derived::float_margin / 2);
     return {read_vector(read, node.normal), unit * read(node.offset),
             unit * (read(node.half_thickness) + margin), unit * (read(node.radius) + margin)};
 }

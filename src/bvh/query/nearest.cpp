@@ -135,12 +135,11 @@ void all_within(const Bvh& bvh, const NearSearch& search, Skipped skipped,
             return;
         }
     }
-    const auto first = std::ssize(found);
     kernels().visit_near(bvh, search, [&](Match match) {
         if (!skipped.has(match.id)) found.push_back({match.value, match.id, 0});
         return Match::none(search.limit);
     });
-    sort_in_steps(std::span(found.begin() + first, found.end()));
+    sort_in_steps(found);
 }
 
 [[gnu::flatten]] Foot foot_on(Shape shape, const Triangle& corners, const Point& p) {
@@ -154,8 +153,7 @@ void all_within(const Bvh& bvh, const NearSearch& search, Skipped skipped,
 }
 
 [[gnu::flatten]] void for_each_foot(const Bvh& bvh, std::span<const ClosestQuery> queries,
-                                    const Match* found,
-                                    FunctionRef<void(std::size_t, const Foot&)> visit) {
+                                    const Match* found, FootVisitor visit) {
     const bool is_in_lanes = bvh.shape == Shape::triangle && bvh.size > 0 && queries.size() > 1;
     SmallVector<Projection<double>, 256> projections;
     if (is_in_lanes) {

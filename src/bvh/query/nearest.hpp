@@ -38,7 +38,7 @@ private:
     int trust_ = 4;  ///< in guessing the radius, which rises and falls with its success
 };
 
-/// Appends all within the limit, nearest first.
+/// Lists all within the limit, nearest first.
 void all_within(const Bvh& bvh, const NearSearch& search, Skipped skipped,
                 std::vector<ListEntry>& found);
 
@@ -55,7 +55,8 @@ inline Foot foot_on(const Bvh& bvh, Slot slot, const Point& p) {
 }
 
 /// Calls `visit(i, foot)` for each query that found a match.
+using FootVisitor = FunctionRef<void(std::size_t i, const Foot& foot)>;
 void for_each_foot(const Bvh& bvh, std::span<const ClosestQuery> queries, const Match* found,
-                   FunctionRef<void(std::size_t i, const Foot& foot)> visit);
+                   FootVisitor visit);
 
 }  // namespace gts_bbox

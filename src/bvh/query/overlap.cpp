@@ -11,7 +11,6 @@ void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Skipped skip
     const Box3 finite = intersection(box, bvh.bounds);
     const bool boxes_decide =
         test == OverlapTest::boxes || bvh.shape == Shape::box || bvh.shape == Shape::point;
-    const auto first = std::ssize(found);
     kernels().visit_overlapping(bvh, finite, test, [&](Slot slot) {
         if (!skipped.has(bvh.ids[slot]) &&
             (boxes_decide || intersects(bvh.triangle(slot), finite))) {
@@ -19,8 +18,7 @@ void overlapping(const Bvh& bvh, const Box3& box, OverlapTest test, Skipped skip
         }
         return Next::go_on;
     });
-    sort_in_steps(std::span(found.begin() + first, found.end()),
-                  [](const ListEntry& a, const ListEntry& b) { return a.id < b.id; });
+    sort_in_steps(found, [](const ListEntry& a, const ListEntry& b) { return a.id < b.id; });
 }
 
 }  // namespace gts_bbox

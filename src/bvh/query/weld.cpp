@@ -41,9 +41,7 @@ private:
     void for_each_part(Child subtree, Visit visit) const {
         spend(1);
         if (is_leaf(subtree)) {
-            for (unsigned lane = 0; lane < packet_width; ++lane) {
-                const Slot slot = slot_of(packet_of(subtree), lane);
-                if (bvh_.is_padding(slot)) continue;
+            for (const Slot slot : bvh_.slots_under(subtree)) {
                 const Point p = bvh_.corner(slot, 0);
                 const Vertex own = numbers_[bvh_.ids[slot]];
                 visit(Group{{p, p}, tolerance_(own), own, no_child, true});
@@ -51,7 +49,7 @@ private:
             return;
         }
         const Node& node = bvh_.nodes[subtree];
-        for (const Child child : std::span(node.children, std::popcount(node.used_lanes)))
+        for (const Child child : std::span(node.children, node.child_count()))
             visit(is_leaf(child) ? packets_[packet_of(child)] : nodes_[child]);
     }
 

@@ -8,6 +8,7 @@
 #include "bvh/query/nearest.hpp"
 #include "gts/compat/box_arithmetic.hpp"
 #include "gts/compat/faces.hpp"
+#include "gts/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -122,8 +123,9 @@ std::optional<ObjectBvh> ObjectBvh::of(std::span<const gpointer> objects, Shape 
                                                           bool needs_box, Slot& hint) const {
     const Point p = point_of(point);
     if (!is_in_range(p)) return {};
-    // By no more than this can libgts's value, or either bound of the leaf, fall short of ours.
-    const double slack = 0x1p-43 * max(magnitude(bvh_.bounds), max_norm(p)) + 0x1p-500;
+    // It covers libgts's value, and either bound of the leaf.
+    const double slack = measured::classic_shortfall * max(magnitude(bvh_.bounds), max_norm(p)) +
+                         derived::least_length;
 
     Contenders contenders;
     StackObject stack_object(classes_);

@@ -8,13 +8,15 @@
 #include "gts/accel/stack_object.hpp"
 #include "gts/compat/box_arithmetic.hpp"
 #include "gts/compat/crossing.hpp"
+#include "gts/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
 
 /// No product of three differences of such numbers overflows, or loses a bit to underflow.
 bool is_moderate(double coordinate) {
-    return is_in_range(coordinate) && (coordinate == 0 || abs(coordinate) > 0x1p-300);
+    return is_in_range(coordinate) &&
+           (coordinate == 0 || abs(coordinate) > derived::least_moderate_coordinate);
 }
 
 /// A face, where a search finds it without a cache miss for each corner.

@@ -6,6 +6,7 @@
 #include "geometry/intersect.hpp"
 #include "geometry/predicates.hpp"
 #include "gts/compat/box_arithmetic.hpp"
+#include "gts/tolerances.hpp"
 
 using namespace gts_bbox;
 
@@ -33,8 +34,10 @@ public:
     [[nodiscard]] bool is_gap_certain(const Point& centre) const {
         const auto& [a, b, c] = corners_;
         const double size = max_norm(max(max(abs(a), abs(b)), max(abs(c), abs(half_size_))));
-        const double error = 0x1p-42 * size * (size + max_norm(centre));
-        return gap_ > (is_of_plane_ ? size * error : error + 0x1p-148 * size) + underflow_error;
+        const double error = derived::classic_gap_error * size * (size + max_norm(centre));
+        return gap_ >
+               (is_of_plane_ ? size * error : error + derived::classic_float_underflow * size) +
+                   derived::underflow_error;
     }
 
 private:
@@ -54,8 +57,7 @@ private:
             as_libgts::sum_of_products(rounded_to_float(abs(edge[last])), half_size_[first],
                                        rounded_to_float(abs(edge[first])), half_size_[last]);
         if (!(min(at_p, at_q) > radius || max(at_q, at_p) < -radius)) return false;
-        constexpr double float_rounding = 0x1p-23;
-        gap_ = min(abs(at_p), abs(at_q)) - (1 + float_rounding) * radius;
+        gap_ = min(abs(at_p), abs(at_q)) - (1 + derived::classic_float_error) * radius;
         return true;
     }
 
@@ -109,7 +111,8 @@ private:
         const Double2 low = two_of(box->x1);
         const Double2 high = two_of(box->x2);
         // Past this, neither libgts's centre and half-size nor the box itself can reach.
-        const Double2 room = Double2(0x1p-50) * (abs(low) + abs(high)) + Double2(underflow_error);
+        const Double2 room = Double2(derived::classic_side_error) * (abs(low) + abs(high)) +
+                             Double2(derived::underflow_error);
         return either(min(two_of(c->x), min(two_of(b->x), two_of(a->x))) > high + room,
                       low - room > max(two_of(c->x), max(two_of(b->x), two_of(a->x))));
     };

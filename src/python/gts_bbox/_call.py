@@ -10,7 +10,11 @@ from . import _arrays
 from ._arrays import Array, Shape
 
 Progress = Optional[Callable[[int], object]]
-_DTYPES = {"s": np.dtype(float), "i": np.dtype(np.int64), "p": np.dtype(float)}
+_FIELD_TYPES: dict[str, Any] = {
+    **dict.fromkeys(("distance", "t", "lower", "upper"), np.dtype(float)),
+    **dict.fromkeys(("id", "other_id", "part"), np.dtype(np.int64)),
+    **dict.fromkeys(("point", "other_point", "barycentric"), np.dtype((float, 3))),
+}
 
 
 class Call:
@@ -57,10 +61,13 @@ class Call:
         self.run(function, inputs, values)
         return values[()]
 
-    def outputs(self, kinds: str) -> list[Array]:
-        """An empty array for each letter: s for scalars, i for ids, and p for points."""
-        shape = self.shape
-        return [np.empty(shape + (3,) if k == "p" else shape, _DTYPES[k]) for k in kinds]
+    def result(self, function: Callable[..., Any], inputs: tuple[Any, ...], kind: Any) -> Any:
+        """For a query that fills the fields of a result, in the order of its `_OUTPUTS`."""
+        columns = {name: np.empty(self.shape, _FIELD_TYPES[name]) for name in kind._OUTPUTS}
+        self.run(function, inputs, *columns.values())
+        if not self.shape:
+            columns = {name: column[()] for name, column in columns.items()}
+        return kind(**columns)
 
     def lists(self, function: Callable[..., Any], inputs: tuple[Any, ...]) -> list[Any]:
         """The offsets, ids and counts; and the values and facings, if there are any."""

@@ -1,4 +1,4 @@
-"""What every kind of query needs of an index."""
+"""What every kind of query needs of an index, whether it is the one asked or the other."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from . import _native
 from ._results import Floats
 
 
-class Core:
+class AnyIndex:
     _handle: object
     _count: int
 
@@ -21,7 +21,7 @@ class Core:
         return corners
 
 
-def handle_of(index: Core, name: str = "other") -> object:
-    if not isinstance(index, Core):
+def handle_of(index: AnyIndex, name: str = "other") -> object:
+    if not isinstance(index, AnyIndex):
         raise TypeError(f"{name} must be an Index, not {type(index).__name__}")
     return index._handle

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Optional
+from typing import Any, Optional
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._call import Call, Progress
-from ._core import Core, handle_of
+from ._core import AnyIndex, handle_of
 from ._results import Curves
 
-if TYPE_CHECKING:
-    from ._index import Index
 
-
-class CurveQueries(Core):
+class CurveQueries(AnyIndex):
     def section(
         self, normal: ArrayLike, offsets: ArrayLike, *, threads: int = 0, progress: Progress = None
     ) -> Curves:
@@ -33,7 +30,7 @@ class CurveQueries(Core):
         return _curves(call.run(_native.index_section, (self._handle, direction, levels)))
 
     def intersection(
-        self, other: Index, pose: Optional[ArrayLike] = None, *,
+        self, other: AnyIndex, pose: Optional[ArrayLike] = None, *,
         threads: int = 0, progress: Progress = None,
     ) -> Curves:
         """The curves along which `other` crosses this, in this index's coordinates."""

@@ -10,27 +10,11 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._call import Call, Progress
-from ._core import Core
-from ._results import Closest, Lists, Nearest, NeighborLists
+from ._core import AnyIndex
+from ._results import Lists, Nearest, NeighborLists
 
 
-class DistanceQueries(Core):
-    def closest(
-        self, points: ArrayLike, max_distance: ArrayLike = math.inf, *, signed: bool = False,
-        skip: Optional[ArrayLike] = None, threads: int = 0, progress: Progress = None,
-    ) -> Closest:
-        """The nearest primitive within `max_distance`. Ties go to the lowest index.
-
-        With `signed`, the distance is that of `signed_distance`.
-        """
-        rows = _arrays.points("points", points)
-        call = Call(rows.shape[:-1], threads, progress, skip)
-        distance, index, point, weights = call.outputs("sipp")
-        inputs = self._handle, _arrays.table(rows), call.limit("max_distance", max_distance)
-        query = _native.index_signed_distance if signed else _native.index_closest
-        call.run(query, inputs, distance, index, point, weights)
-        return Closest(distance[()], point, index[()], weights)
-
+class DistanceQueries(AnyIndex):
     def nearest(
         self, points: ArrayLike, k: int, max_distance: ArrayLike = math.inf, *,
         skip: Optional[ArrayLike] = None, threads: int = 0, progress: Progress = None,
@@ -39,10 +23,10 @@ class DistanceQueries(Core):
         rows = _arrays.points("points", points)
         call = Call(rows.shape[:-1], threads, progress, skip)
         k = _arrays.count("k", k)
-        distance, index = np.empty((*call.shape, k)), np.empty((*call.shape, k), np.int64)
+        distance, ids = np.empty((*call.shape, k)), np.empty((*call.shape, k), np.int64)
         inputs = self._handle, _arrays.table(rows), k, call.limit("max_distance", max_distance)
-        call.run(_native.index_nearest, inputs, distance, index)
-        return Nearest(distance, index)
+        call.run(_native.index_nearest, inputs, distance, ids)
+        return Nearest(distance, ids)
 
     def within(
         self, points: ArrayLike, radius: ArrayLike, *,

@@ -15,7 +15,8 @@ from ._comparisons import Comparisons
 from ._curves import CurveQueries
 from ._distances import DistanceQueries
 from ._rays import RayQueries
-from ._results import Floats, Integers
+from ._results import Clearance, Closest, Floats, Hit, Integers, Sweep
+from ._searched import Searched
 from ._solid import RULES, SolidQueries
 
 Rule = Literal["auto", "nonzero", "parity", "filled"]
@@ -25,7 +26,10 @@ _CORNERS = {"triangles": 3, "segments": 2}
 _OWN_ATTRIBUTES = ("_handle", "_count", "_kind", "_rows", "_memory")
 
 
-class Index(DistanceQueries, SolidQueries, RayQueries, Comparisons, CurveQueries):
+class Index(
+    Searched[Closest, Hit, Clearance, Sweep],
+    DistanceQueries, SolidQueries, RayQueries, Comparisons, CurveQueries,
+):
     """A search structure over a copy of some triangles, segments, points or boxes.
 
     Make one with a `from_` method, or `open` a saved one. It can be pickled, and queried from many
@@ -36,13 +40,24 @@ class Index(DistanceQueries, SolidQueries, RayQueries, Comparisons, CurveQueries
     Bad arguments raise ValueError or TypeError. Every call releases the GIL and can be stopped with
     Ctrl-C. These arguments recur:
 
-    - `max_distance`, `radius`, `t_max`, `margin`: a number, or an array with one for each query.
+    - `max_distance`, `radius`, `t_max`, `margin`: a number; or where the call has a batch of
+      points, rays or poses, an array with one for each.
     - `skip`: for each query, the id of a primitive to ignore, or -1. With one more axis, it holds
       several for each.
     - `threads`: the most to use. 0 means all allowed cores.
     - `progress`: called on the calling thread with the number of rows done since its last call, as
       `tqdm.update` expects. Where a call has no batch, the rows are this index's primitives.
     """
+
+    _QUERIES = {
+        "closest": (_native.index_closest, Closest),
+        "signed_distance": (_native.index_signed_distance, Closest),
+        "contains": (_native.index_contains, bool),
+        "raycast": (_native.index_raycast, Hit),
+        "collides": (_native.index_collides, bool),
+        "clearance": (_native.index_clearance_with_tolerance, Clearance),
+        "sweep": (_native.index_sweep, Sweep),
+    }
 
     def __init__(self) -> None:
         raise TypeError("use Index.from_triangles, from_segments, from_points or from_boxes")
@@ -140,16 +155,7 @@ class Index(DistanceQueries, SolidQueries, RayQueries, Comparisons, CurveQueries
         return self._facts()[1]
 
     def __getstate__(self) -> dict[str, Any]:
-        _, _, is_plain, has_faces, _ = self._facts()
-        state: dict[str, Any]
-        if is_plain:  # Format 1 serves where it can, so that earlier releases can read it.
-            faces = self.faces if has_faces else None
-            state = {
-                "version": 1, "kind": self._kind, "coordinates": _narrowed(self.vertices),
-                "elements": None if faces is None else faces.astype(np.uint32),
-            }
-        else:
-            state = {"version": 3, "saved": _native.index_geometry(self._handle)}
+        state = {"version": 3, "saved": _native.index_geometry(self._handle)}
         return {**state, **_pickling.attributes_of(self, _OWN_ATTRIBUTES)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -200,7 +206,7 @@ class Index(DistanceQueries, SolidQueries, RayQueries, Comparisons, CurveQueries
         return self
 
     def _facts(self) -> list[int]:
-        facts = np.empty(5, np.uint64)
+        facts = np.empty(3, np.uint64)
         _native.index_facts(self._handle, facts)
         return [int(fact) for fact in facts]
 
@@ -215,13 +221,6 @@ def _checked(kind: str, coordinates: ArrayLike) -> Array:
     if kind == "boxes":
         return _arrays.boxes("boxes", coordinates)
     return _arrays.points("points" if kind == "points" else "vertices", coordinates)
-
-
-def _narrowed(coordinates: Floats) -> Array:
-    """A writable copy, in floats if they hold it."""
-    with np.errstate(over="ignore", under="ignore"):
-        floats = coordinates.astype(np.float32)
-    return coordinates.astype(np.float32 if np.array_equal(floats, coordinates) else np.float64)
 
 
 def _encoded(path: Path) -> bytes:

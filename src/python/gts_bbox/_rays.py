@@ -10,32 +10,13 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _native
 from ._call import Call, Progress
-from ._core import Core
-from ._results import Flags, Hit, HitLists
+from ._core import AnyIndex
+from ._results import Flags, HitLists
 
 Cull = Optional[Literal["back", "front"]]
 
 
-class RayQueries(Core):
-    def raycast(
-        self, origins: ArrayLike, directions: Optional[ArrayLike] = None, *,
-        ends: Optional[ArrayLike] = None, t_min: float = 0.0, t_max: Optional[ArrayLike] = None,
-        skip: Optional[ArrayLike] = None, cull: Cull = None,
-        threads: int = 0, progress: Progress = None,
-    ) -> Hit:
-        """The first triangle that each ray hits, at origin + t * direction.
-
-        Origins and directions broadcast. Give `ends` instead of directions for segments. Hits have
-        t_min <= t <= t_max, which is inf for rays and 1 for segments unless given. `cull` names the
-        side of the triangles that rays pass through.
-        """
-        call, rays = ray_call(
-            origins, directions, ends, t_min, t_max, skip, cull, threads, progress
-        )
-        t, index, weights = call.outputs("sip")
-        call.run(_native.index_raycast, (self._handle, rays), t, index, weights)
-        return Hit(t[()], index[()], weights)
-
+class RayQueries(AnyIndex):
     def raycast_any(
         self, origins: ArrayLike, directions: Optional[ArrayLike] = None, *,
         ends: Optional[ArrayLike] = None, t_min: float = 0.0, t_max: Optional[ArrayLike] = None,

@@ -1,7 +1,7 @@
 """What queries return. For a single point or ray, the fields are scalars or single rows."""
 
-from dataclasses import dataclass, field
-from typing import Any, Optional
+from dataclasses import dataclass
+from typing import Any, ClassVar, Optional
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,61 +9,56 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+_Names = tuple[str, ...]
 
 
-class _WithId:
-    index: Any
+class _WithIds:
+    """An id counts primitives from 0, in the order given."""
 
-    @property
-    def id(self) -> Any:
-        """The primitive, counted from 0 in the order given. `index` is an older name for it."""
-        return self.index
-
-
-class _WithIds(_WithId):
-    other_index: Any
-
-    @property
-    def other_id(self) -> Any:
-        """The same for the other index."""
-        return self.other_index
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        stored_as = {"index": "id", "other_index": "other_id"}  # by releases up to 1.2
+        vars(self).update({stored_as.get(name, name): value for name, value in state.items()})
 
 
 @dataclass(frozen=True, eq=False)
-class Closest(_WithId):
+class Closest(_WithIds):
     """The nearest primitive to each point; or inf, NaN and -1 where there is none."""
 
     distance: Floats
     point: Floats
-    index: Integers
+    id: Integers
     barycentric: Floats
     """The weights of the primitive's corners in `point`, padded with zeros."""
 
+    _OUTPUTS: ClassVar[_Names] = ("distance", "id", "point", "barycentric")
+
 
 @dataclass(frozen=True, eq=False)
-class Nearest(_WithId):
+class Nearest(_WithIds):
     """The k nearest primitives along the last axis, nearest first, padded with inf and -1."""
 
     distance: Floats
-    index: Integers
+    id: Integers
 
 
 @dataclass(frozen=True, eq=False)
-class Hit(_WithId):
+class Hit(_WithIds):
     """The first hit of each ray; or inf, -1 and NaN for a miss."""
 
     t: Floats
-    index: Integers
+    id: Integers
     barycentric: Floats
+
+    _OUTPUTS: ClassVar[_Names] = ("t", "id", "barycentric")
 
 
 @dataclass(frozen=True, eq=False)
-class Lists(_WithId):
+class Lists(_WithIds):
     """Any number of primitives for each query. `lists[i]` gives those of query i, in C order."""
 
     offsets: Integers
     """Query i has the entries from offsets[i] up to offsets[i + 1]."""
-    index: Integers
+    id: Integers
     counts: Integers
     """The number of entries for each query, shaped like the queries."""
 
@@ -71,7 +66,7 @@ class Lists(_WithId):
         return len(self.offsets) - 1
 
     def __getitem__(self, query: int) -> Integers:
-        return self.index[self.offsets[:-1][query]:self.offsets[1:][query]]
+        return self.id[self.offsets[:-1][query]:self.offsets[1:][query]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +81,7 @@ class HitLists(Lists):
     """Lists with the ray parameter of each entry, in rising order."""
 
     t: Floats
-    facing: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
+    facing: NDArray[np.int8]
     """1 where the ray enters through a front, -1 where it leaves, and 0 where it grazes."""
 
 
@@ -100,8 +95,10 @@ class Clearance(_WithIds):
     distance: Floats
     point: Floats
     other_point: Floats
-    index: Integers
-    other_index: Integers
+    id: Integers
+    other_id: Integers
+
+    _OUTPUTS: ClassVar[_Names] = ("distance", "id", "other_id", "point", "other_point")
 
 
 @dataclass(frozen=True)
@@ -145,9 +142,9 @@ class Hausdorff(_WithIds):
     lower: float
     upper: float
     point: Floats
-    index: int
+    id: int
     """The triangle that `point` lies on."""
-    other_index: int
+    other_id: int
     """The primitive of the other index that is nearest to it."""
 
 
@@ -160,6 +157,8 @@ class Penetration:
     point: Floats
     """In both solids, with distances to their surfaces that add up to `lower`; or NaN."""
 
+    _OUTPUTS: ClassVar[_Names] = ("lower", "upper", "point")
+
 
 @dataclass(frozen=True, eq=False)
 class Sweep(_WithIds):
@@ -168,8 +167,10 @@ class Sweep(_WithIds):
     t: Floats
     point: Floats
     other_point: Floats
-    index: Integers
-    other_index: Integers
+    id: Integers
+    other_id: Integers
+
+    _OUTPUTS: ClassVar[_Names] = ("t", "id", "other_id", "point", "other_point")
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,9 +183,9 @@ class Curves(_WithIds):
     closed: Flags
     plane: Optional[Integers]
     """For each curve of a section, the place of its offset."""
-    index: Integers
+    id: Integers
     """For each point, the face of the segment that starts there; -1 at an open curve's end."""
-    other_index: Optional[Integers]
+    other_id: Optional[Integers]
     """The same for the other mesh of an intersection."""
 
     def __len__(self) -> int:
@@ -200,12 +201,16 @@ class SceneClosest(Closest):
 
     part: Integers
 
+    _OUTPUTS: ClassVar[_Names] = (*Closest._OUTPUTS, "part")
+
 
 @dataclass(frozen=True, eq=False)
 class SceneHit(Hit):
     """A `Hit`, and the part that each row is on; -1 where there is none."""
 
     part: Integers
+
+    _OUTPUTS: ClassVar[_Names] = (*Hit._OUTPUTS, "part")
 
 
 @dataclass(frozen=True, eq=False)
@@ -214,9 +219,13 @@ class SceneClearance(Clearance):
 
     part: Integers
 
+    _OUTPUTS: ClassVar[_Names] = (*Clearance._OUTPUTS, "part")
+
 
 @dataclass(frozen=True, eq=False)
 class SceneSweep(Sweep):
     """A `Sweep`, and the part that each row is on; -1 where there is none."""
 
     part: Integers
+
+    _OUTPUTS: ClassVar[_Names] = (*Sweep._OUTPUTS, "part")

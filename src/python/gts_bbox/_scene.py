@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 import os
 import threading
 from typing import Any, Optional
@@ -14,28 +13,36 @@ from numpy.typing import ArrayLike
 from . import _arrays, _native, _pickling
 from ._arrays import Array
 from ._call import Call, Progress
-from ._comparisons import contacts, posed_call, sweep_call
 from ._core import handle_of
 from ._index import Index
-from ._rays import Cull, ray_call
-from ._results import Flags, Integers, SceneClearance, SceneClosest, SceneHit, SceneSweep
+from ._results import Integers, SceneClearance, SceneClosest, SceneHit, SceneSweep
+from ._searched import Searched
 
 _PART = np.dtype([("id", np.int64), ("key", np.uint64), ("pose", float, (3, 4))])
 
 
-class Scene:
+class Scene(Searched[SceneClosest, SceneHit, SceneClearance, SceneSweep]):
     """Many parts, each of which is an `Index` in a pose.
 
     Parts share their index, which cannot be refitted while they do. Every result is that of trying
-    each part on its moved vertices, and ties go to the lowest part. Queries take the arguments of
-    those of an index, but for `skip`. Many threads may query at once; it is a RuntimeError to edit
-    meanwhile. A failed edit changes nothing. A scene can be pickled.
+    each part on its moved vertices, and ties go to the lowest part. Queries are those of an
+    index, but they refuse `skip`, and their results name the part. Many threads may query at once;
+    it is a RuntimeError to edit meanwhile. A failed edit changes nothing. A scene can be pickled.
     """
+
+    _QUERIES = {
+        "closest": (_native.scene_closest, SceneClosest),
+        "contains": (_native.scene_contains, bool),
+        "raycast": (_native.scene_raycast, SceneHit),
+        "collides": (_native.scene_collides, bool),
+        "clearance": (_native.scene_clearance, SceneClearance),
+        "sweep": (_native.scene_sweep, SceneSweep),
+    }
 
     def __init__(self) -> None:
         self._handle = _native.scene_new()
-        # By their keys, for pickling and for the memory that they keep alive. It has each index from
-        # before its first part is added until after its last is removed.
+        # By their keys, for pickling and for the memory that they keep alive. It has each index
+        # from before its first part is added until after its last is removed.
         self._indexes: dict[int, Index] = {}
         self._removals = 0  # since `_indexes` was last cleared of idle ones
         self._locks: dict[int, threading.RLock] = {}
@@ -51,15 +58,15 @@ class Scene:
         """The memory that it holds beyond its indexes."""
         return self._facts()[1]
 
-    def add(self, index: Index, pose: Optional[ArrayLike] = None) -> Any:
+    def add(self, index: Index, poses: Optional[ArrayLike] = None) -> Any:
         """Add a part for each pose, or one as it lies, and give their ids.
 
         Ids count from 0, and are never used again. A single pose gives an int.
         """
         handle = handle_of(index, "index")
-        matrices, shape = (None, ()) if pose is None else _arrays.poses("pose", pose)
+        matrices, shape = (None, ()) if poses is None else _arrays.poses("poses", poses)
         parts = np.empty(shape, np.int64)
-        key = index._facts()[4]
+        key = index._facts()[2]
         with self._lock():
             self._indexes[key] = index
             _native.scene_add(self._handle, handle, matrices, parts)
@@ -74,7 +81,7 @@ class Scene:
         rows = _column(parts)
         with self._lock():
             _native.scene_remove(self._handle, rows)
-            # Looking for idle indexes takes as long as the scene is large, so it waits until it pays.
+            # To look for idle indexes takes a pass over all parts, so it waits until that pays.
             self._removals += len(rows)
             if self._removals > len(self) // 4:
                 keys = set(self._parts()["key"].tolist())
@@ -104,67 +111,6 @@ class Scene:
             query = _native.scene_clashes_deeper_than
             length = _arrays.real("deeper_than", deeper_than)
         return call.columns(query, (self._handle, chosen, length))[1].reshape(-1, 2)
-
-    def raycast(
-        self, origins: ArrayLike, directions: Optional[ArrayLike] = None, *,
-        ends: Optional[ArrayLike] = None, t_min: float = 0.0, t_max: Optional[ArrayLike] = None,
-        cull: Cull = None, threads: int = 0, progress: Progress = None,
-    ) -> SceneHit:
-        """The first triangle that each ray hits, and its part."""
-        call, rays = ray_call(
-            origins, directions, ends, t_min, t_max, None, cull, threads, progress
-        )
-        t, index, weights, part = outputs = call.outputs("sipi")
-        call.run(_native.scene_raycast, (self._handle, rays), *outputs)
-        return SceneHit(t[()], index[()], weights, part[()])
-
-    def closest(
-        self, points: ArrayLike, max_distance: ArrayLike = math.inf, *,
-        threads: int = 0, progress: Progress = None,
-    ) -> SceneClosest:
-        """The nearest primitive within `max_distance`, and its part."""
-        rows = _arrays.points("points", points)
-        call = Call(rows.shape[:-1], threads, progress)
-        distance, index, point, weights, part = outputs = call.outputs("sippi")
-        inputs = self._handle, _arrays.table(rows), call.limit("max_distance", max_distance)
-        call.run(_native.scene_closest, inputs, *outputs)
-        return SceneClosest(distance[()], point, index[()], weights, part[()])
-
-    def contains(self, points: ArrayLike, *, threads: int = 0, progress: Progress = None) -> Flags:
-        """Whether each point is in the solid of any part."""
-        rows = _arrays.points("points", points)
-        call = Call(rows.shape[:-1], threads, progress)
-        inputs = self._handle, _arrays.table(rows)
-        inside: Flags = call.column(_native.scene_contains, inputs, bool)
-        return inside
-
-    def collides(
-        self, index: Index, poses: Optional[ArrayLike] = None, *, margin: ArrayLike = 0.0,
-        solid: bool = False, threads: int = 0, progress: Progress = None,
-    ) -> Flags:
-        """Whether `index`, in each pose, collides with any part."""
-        matrices, call = posed_call(poses, solid, threads, progress)
-        inputs = self._handle, handle_of(index, "index"), matrices, call.limit("margin", margin)
-        is_hit: Flags = call.column(_native.scene_collides, inputs, bool)
-        return is_hit
-
-    def clearance(
-        self, index: Index, poses: Optional[ArrayLike] = None, max_distance: ArrayLike = math.inf,
-        *, tolerance: float = 0.0, solid: bool = False, threads: int = 0, progress: Progress = None,
-    ) -> SceneClearance:
-        """The least distance from `index`, in each pose, to any part."""
-        matrices, call = posed_call(poses, solid, threads, progress)
-        limits = call.limit("max_distance", max_distance), _arrays.real("tolerance", tolerance)
-        inputs = self._handle, handle_of(index, "index"), matrices, *limits
-        return SceneClearance(*contacts(call, _native.scene_clearance, inputs, "i"))
-
-    def sweep(
-        self, index: Index, starts: ArrayLike, ends: ArrayLike, margin: ArrayLike = 0.0,
-        tolerance: float = 1e-6, *, threads: int = 0, progress: Progress = None,
-    ) -> SceneSweep:
-        """When `index` first comes within `margin` of any part, on each of its paths."""
-        call, inputs = sweep_call(index, starts, ends, margin, tolerance, threads, progress)
-        return SceneSweep(*contacts(call, _native.scene_sweep, (self._handle, *inputs), "i"))
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock():

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _native
 from ._call import Call, Progress
-from ._core import Core
+from ._core import AnyIndex
 from ._results import Flags, Floats, Report
 
 Sign = Literal["solid", "normal"]
@@ -20,32 +20,17 @@ RULES = ("closed", "nesting", "parity", "winding", "auto", "nonzero", "filled")
 _TYPE_CODES = {np.dtype(np.float64): 1, np.dtype(np.float32): 2}
 
 
-class SolidQueries(Core):
+class SolidQueries(AnyIndex):
     @property
     def is_closed(self) -> bool:
-        """Whether the triangles leave no hole. Vertices with equal coordinates count as one."""
-        self.contains(np.empty((0, 3)))  # which prepares the solid in a way that Ctrl-C can stop
-        closed = np.empty((), bool)
-        _native.index_is_closed(self._handle, closed)
-        return bool(closed)
+        """Whether the triangles leave no hole: the report has no boundary edges."""
+        return self.inspect().boundary_edges == 0
 
     def inspect(self, *, threads: int = 0, progress: Progress = None) -> Report:
         """What was found in working out the solid, and which rule defines its inside."""
         call = Call((len(self),), threads, progress)
         rule, is_exact, *rest = call.run(_native.index_inspect, (self._handle,))
         return Report(RULES[rule], bool(is_exact), *rest)
-
-    def contains(self, points: ArrayLike, *, threads: int = 0, progress: Progress = None) -> Flags:
-        """Whether each point is inside the solid or on a triangle.
-
-        Flipped and doubled faces and cracks of rounding size are made good first. The answer is
-        then exact for a closed mesh. With holes, the winding number decides.
-        """
-        rows = _arrays.points("points", points)
-        call = Call(rows.shape[:-1], threads, progress)
-        inputs = self._handle, _arrays.table(rows)
-        inside: Flags = call.column(_native.index_contains, inputs, bool)
-        return inside
 
     def signed_distance(
         self, points: ArrayLike, max_distance: ArrayLike = math.inf, *, sign: Sign = "solid",

@@ -128,9 +128,11 @@ std::shared_ptr<const std::byte> InputFile::map() const {
 void replace_file(const char* path, FunctionRef<void(Write)> produce) {
     std::wstring target = wide(path);
     std::vector<std::byte> descriptor;
-    // Asking to write refuses a file that is read-only.
+    // Asking to write refuses a file that its access list protects.
     if (const Owned old = open(target, FILE_WRITE_DATA | READ_CONTROL, OPEN_EXISTING)) {
         target = final_path(old.get());
+        SetLastError(ERROR_ACCESS_DENIED);
+        check((GetFileAttributesW(target.c_str()) & FILE_ATTRIBUTE_READONLY) == 0);
         descriptor = security_of(old.get());
     } else {
         check(GetLastError() == ERROR_FILE_NOT_FOUND);

@@ -1,7 +1,7 @@
 // Counting the faces along a ray that runs parallel to an axis.
 #pragma once
 
-#include "bvh/kernels.hpp"
+#include "bvh/posed.hpp"
 #include "geometry/intersect.hpp"
 
 namespace gts_bbox {
@@ -17,12 +17,13 @@ inline AxisRay shortest_way_out(const Point& p, const Box3& bounds) {
 }
 
 /// Calls `count(slot, facing)` for each triangle that the ray crosses. Returns false, and may stop
-/// early, if its origin lies on one. `next` says whether copies count.
-template <class Count>
-bool count_crossings(const Bvh& bvh, const AxisRay& ray, Next next, Count count) {
+/// early, if its origin lies on one. `faces` is like a `Posed`, and `next` says whether copies
+/// count.
+template <class Faces, class Count>
+bool count_crossings(const Faces& faces, const AxisRay& ray, Next next, Count count) {
     bool is_on = false;
-    kernels().visit_overlapping(bvh, ray.box(), OverlapTest::exact, [&](Slot slot) {
-        const Triangle triangle = bvh.triangle(slot);
+    faces.visit_overlapping(ray.box(), [&](Slot slot) {
+        const Triangle triangle = faces.triangle(slot);
         if ((is_on = intersects(triangle, ray.origin))) return Next::stop;
         if (const int facing = crossing(triangle, ray); facing != 0) count(slot, facing);
         return next;
@@ -30,10 +31,19 @@ bool count_crossings(const Bvh& bvh, const AxisRay& ray, Next next, Count count)
     return !is_on;
 }
 
-inline bool is_on_surface(const Bvh& bvh, const Point& p) {
+/// The sum of the facings of all crossings; nothing if the ray's origin lies on a triangle.
+template <class Faces>
+std::optional<std::int64_t> net_crossings(const Faces& faces, const AxisRay& ray) {
+    std::int64_t sum = 0;
+    if (!count_crossings(faces, ray, Next::go_on, [&](Slot, int facing) { sum += facing; }))
+        return {};
+    return sum;
+}
+
+inline bool is_on_surface(const Posed& faces, const Point& p) {
     bool is_on = false;
-    kernels().visit_overlapping(bvh, {p, p}, OverlapTest::exact, [&](Slot slot) {
-        return (is_on = intersects(bvh.triangle(slot), p)) ? Next::stop : Next::skip_copies;
+    faces.visit_overlapping({p, p}, [&](Slot slot) {
+        return (is_on = intersects(faces.triangle(slot), p)) ? Next::stop : Next::skip_copies;
     });
     return is_on;
 }

@@ -6,6 +6,7 @@
 #include "bvh/build/refittable.hpp"
 #include "geometry/forms.hpp"
 #include "runtime/work.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -46,7 +47,7 @@ Cluster merged(std::span<const Cluster> parts, double scale) {
         whole.size += part.size;
         shift = shift + part.size * (part.centre - parts[0].centre);
     }
-    whole.centre = parts[0].centre + 1 / max(whole.size, 0x1p-500) * shift;
+    whole.centre = parts[0].centre + 1 / max(whole.size, derived::least_length) * shift;
     for (const Cluster& part : parts) {
         const Point offset = scale * (part.centre - whole.centre);
         const double by_box =
@@ -93,12 +94,11 @@ private:
 
     /// In the node's own units, so that floats serve at any scale.
     void store(std::span<const Cluster> parts, const Cluster& whole, Moments& own) const {
-        const double zoom = 1 / max(whole.radius, 0x1p-200);
+        const double zoom = 1 / max(whole.radius, 1 / derived::zoomed_range);
         own = {};
         own.origin = whole.centre;
         own.scale = zoom * bvh_.frame.scale;
-        // The floor keeps the rounding of a query small beside its distance.
-        std::ranges::fill(own.radius, 0x1p-12F);
+        std::ranges::fill(own.radius, tuned::least_cluster_radius);
         for (std::size_t lane = 0; lane < parts.size(); ++lane) {
             const Cluster& part = parts[lane];
             own.radius[lane] = max(own.radius[lane], static_cast<float>(zoom * part.radius));

@@ -14,25 +14,21 @@ struct Layer {
     Box3 box;                 ///< an open layer holds nothing beyond it
     std::uint32_t level = 0;  ///< even for a solid, and odd for a cavity
     Rims::Rim rim = no_rim;
-    std::uint32_t is_by_parity =
-        0;                       ///< it holds where its winding number is odd, and not just not 0
-    std::uint32_t is_sieve = 0;  ///< it has so many holes that their bounds seldom decide
+    std::uint32_t is_by_parity = 0;  ///< it holds only where its winding number is odd
+    std::uint32_t is_sieve = 0;      ///< it has so many holes that their bounds seldom decide
 
     [[nodiscard]] bool is_open() const { return rim != no_rim; }
     [[nodiscard]] bool holds_winding(std::int64_t winding) const {
         return (is_by_parity != 0 ? winding % 2 : winding) != 0;
     }
 
-    /// By the nearest whole winding number; nothing if the estimate leaves that open.
-    [[nodiscard]] std::optional<bool> holds_winding(Estimate winding) const;
+    /// By the nearest whole winding number; nothing if an error of `doubt` leaves that open.
+    [[nodiscard]] std::optional<bool> holds_winding(double winding, double doubt) const;
 };
 
-/// Whether an open layer holds `p`, from which a ray up the z axis has these signed crossings.
+/// Whether a layer holds `p`, from which a ray up the z axis has these signed crossings.
 /// `far_field` is asked only of a long rim.
 bool holds(const Layer& layer, const Rims& rims, const Point& p, std::int64_t crossings,
            FunctionRef<const FarField&()> far_field);
-
-/// The first tolerance to try on a rim.
-inline constexpr double rough_tolerance = 0.06;
 
 }  // namespace gts_bbox

@@ -4,6 +4,7 @@
 
 #include "bvh/build/arrange.hpp"
 #include "runtime/work.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -68,8 +69,7 @@ private:
             leaf.lid_area += area_of(loop[begin], edge[0], edge[1]);
             leaf.length += norm(scale_ * (edge[1] - edge[0]));
         }
-        // Very near an edge its share is lost in rounding, and must not be taken for granted.
-        leaf.lid_area += 0x1p-40 * square(leaf.length) + 0x1p-200;
+        leaf.lid_area += measured::least_lid * square(leaf.length) + 1 / derived::zoomed_range;
         return rims_.stretches.push_back(leaf);
     }
 
@@ -165,9 +165,9 @@ std::optional<Estimate> Rims::estimate(Rim rim, const Box3& origins, double tole
         }
         const std::uint32_t place = pending[--size];
         const Stretch& stretch = stretches[place];
-        const double distance2 =
-            max(norm2(min(scale * gap_between(stretch.box, origins), {0x1p200, 0x1p200, 0x1p200})),
-                0x1p-600);
+        const double distance2 = max(norm2(min(scale * gap_between(stretch.box, origins),
+                                               derived::zoomed_range * Point{1, 1, 1})),
+                                     1 / (derived::zoomed_range * square(derived::zoomed_range)));
         double length = stretch.length;
         if (stretch.lid_area <= tolerance * full_angle * distance2 &&
             !overlaps(stretch.box, path)) {

@@ -25,15 +25,12 @@ WindingNumber::WindingNumber(const Bvh& bvh) : bvh_(bvh) {
 double WindingNumber::at(const Point& p) const {
     if (is_boundary_short_) {
         const AxisRay ray = shortest_way_out(p, bvh_.bounds);
-        double sum = 0;
-        if (count_crossings(bvh_, ray, Next::go_on, [&](Slot, int facing) { sum += facing; }))
-            return rims_.stretches.empty() ? sum : sum + rims_.share(0, ray);
+        if (const std::optional<std::int64_t> sum = net_crossings(Posed(bvh_), ray))
+            return static_cast<double>(*sum) + (rims_.stretches.empty() ? 0 : rims_.share(0, ray));
     }
     const FarField& field = far_field_.get([&] {
         std::vector<Triangle> triangles(bvh_.size);
-        for (Slot slot = 0; slot < bvh_.ids.size(); ++slot) {
-            if (!bvh_.is_padding(slot)) triangles[bvh_.ids[slot]] = bvh_.triangle(slot);
-        }
+        for (const Slot slot : bvh_.slots()) triangles[bvh_.ids[slot]] = bvh_.triangle(slot);
         return std::make_unique<FarField>(triangles);
     });
     return field.at(p, 3);

@@ -2,6 +2,7 @@
 
 #include "bvh/query/nearest.hpp"
 #include "solid/grid/grid_line.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -115,8 +116,10 @@ private:
         const auto last = [&](std::size_t k) { return static_cast<std::uint8_t>(end(k) - 1); };
         const Box3 box{point_of(first), point_of({last(0), last(1), last(2)})};
         const Point middle = centre_of(box);
-        const double radius = norm(box.high - middle) +
-                              0x1p-44 * (magnitude(box) + magnitude(bvh_.bounds)) + 0x1p-500;
+        const double radius =
+            norm(box.high - middle) +
+            measured::grid_bound_error * (magnitude(box) + magnitude(bvh_.bounds)) +
+            derived::least_length;
         bool is_any_near = false;
         kernels().visit_near(bvh_, {middle, max_distance_ + radius, hint_}, [&](Match match) {
             hint_ = match.slot;
@@ -191,12 +194,14 @@ private:
 
     template <class GiveUp>
     void measure(std::span<const Offset> cells, GiveUp give_up) {
-        const double rounding = 0x1p-44 * magnitude(bvh_.bounds) + 0x1p-500;
+        const double rounding =
+            measured::grid_bound_error * magnitude(bvh_.bounds) + derived::least_length;
         std::array<Offset, cells_per_run> bounded;
         std::size_t count = 0;
         for (const Offset& cell : cells) {
             const Point p = point_of(cell);
-            if (const double bound = sqrt(bound_for(cell, p)) * (1 + 0x1p-44) + rounding;
+            if (const double bound =
+                    sqrt(bound_for(cell, p)) * (1 + measured::grid_bound_error) + rounding;
                 bound < max_distance_) {
                 bounded[count] = cell;
                 queries_[count++] = {p, bound, no_id};

@@ -1,6 +1,7 @@
 #include "solid/grid/grid_line.hpp"
 
 #include "geometry/intersect.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 
@@ -41,8 +42,8 @@ std::optional<Estimate> GridLine::share_for(std::uint32_t layer, Range cells) co
     const Layer& own = solid_.data().layers[layer];
     if (own.is_sieve != 0 || cells.end - cells.begin < 2) return {};
     std::optional<Estimate> share = solid_.data().rims.estimate(
-        own.rim, {cell(cells.begin), cell(cells.end - 1)}, rough_tolerance);
-    if (share) share->error += 0x1p-40;
+        own.rim, {cell(cells.begin), cell(cells.end - 1)}, tuned::rough_chord_error);
+    if (share) share->error += measured::chord_sum_error;
     return share;
 }
 
@@ -51,7 +52,7 @@ void GridLine::fill_open(std::uint32_t layer, Range cells, std::int64_t crossing
     std::optional<bool> is_held;
     if (share)
         is_held = solid_.data().layers[layer].holds_winding(
-            Estimate{static_cast<double>(crossings) + share->value, share->error});
+            static_cast<double>(crossings) + share->value, share->error);
     if (!is_held && cells.end - cells.begin == 1)
         is_held = solid_.is_in_open_layer(layer, cell(cells.begin), crossings);
     if (is_held) {
@@ -96,22 +97,22 @@ void GridLine::classify(double x, double y, Fill fill) {
     }
 
     std::ranges::sort(crossings_, std::greater(), &Crossing::end);
-    Tally tally;
+    WindingVector windings;
     std::size_t end = heights_.size;
     const auto fill_down_to = [&](std::size_t begin) {
         if (begin == end) return;
-        const std::int64_t closed = solid_.deepest_closed(tally);
+        const std::int64_t closed = solid_.deepest_closed(windings);
         fill({begin, end}, solid_.side_in(closed));
         for (const auto& [layer, cells, share] : passages_) {
             const Range common{std::max(begin, cells.begin), std::min(end, cells.end)};
             if (layer > closed && common.begin < common.end)
-                fill_open(layer, common, tally[layer], share, fill);
+                fill_open(layer, common, windings[layer], share, fill);
         }
         end = begin;
     };
     for (const Crossing& crossing : crossings_) {
         fill_down_to(crossing.end);
-        solid_.count(crossing.slot, crossing.facing, tally);
+        solid_.count(crossing.slot, crossing.facing, windings);
     }
     fill_down_to(0);
     for (const Range& cells : on_walls_) fill(cells, has_moved ? Side::inside : Side::surface);

@@ -1,5 +1,6 @@
 #include "geometry/intersect.hpp"
 #include "solid/grid/grid.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -74,13 +75,13 @@ private:
             const std::array edges{t[1] - t[0], t[2] - t[1], t[0] - t[2]};
             const Box3 own = bounds_of(t);
             const double size = size_of(own);
-            const double rounding = 0x1p-46 * (magnitude(region) + magnitude(own));
+            const double rounding = derived::reach_error * (magnitude(region) + magnitude(own));
             std::size_t count = 0;
             const auto add = [&](const Point& direction, double scale) {
                 const auto [low, high] =
                     std::minmax({0.0, dot(direction, edges[0]), -dot(direction, edges[2])});
                 axes_[count++] = {direction, 0.5 * (low + high), 0.5 * (high - low),
-                                  scale * rounding + underflow_error};
+                                  scale * rounding + derived::underflow_error};
             };
             add(cross(edges[0], edges[1]), 8 * square(size));
             for (const Point& e : edges) {

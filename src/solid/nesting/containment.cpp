@@ -3,6 +3,7 @@
 #include "geometry/around.hpp"
 #include "geometry/distance.hpp"
 #include "geometry/intersect.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -117,7 +118,7 @@ std::vector<Point> points_within(const Interior& body, bool is_one_enough) {
     if (!points.empty()) return points;
     for (const Triangle& face :
          body.triangles().first(std::min<std::size_t>(body.triangles().size(), 64))) {
-        for (const double share : {1.0, 0x1p-12, 0x1p-24}) {
+        for (const double share : chosen::probe_depths) {
             if (const std::optional<Point> p = point_behind(body, face, share * depth)) return {*p};
         }
     }
@@ -128,7 +129,7 @@ std::vector<Point> points_within(const Interior& body, bool is_one_enough) {
 std::optional<Segment> path_beside(const Triangle& intruder, const Triangle& face, double depth) {
     const Point out = unit_normal(intruder);
     const Point in = -1.0 * unit_normal(face);
-    if (1 + dot(out, in) < 0x1p-10) return {};
+    if (1 + dot(out, in) < chosen::flush_cosine_gap) return {};
     const std::size_t i = Sides(face, intruder).lone_corner();
     const auto end = [&](std::size_t step) {
         const Point along = face[(i + step) % 3] - face[i];
@@ -150,7 +151,8 @@ std::optional<Segment> path_beside(const Triangle& intruder, const Triangle& fac
 }  // namespace
 
 double allowance_for(const Box3& box) {
-    return min(0x1p-18 * magnitude(box), 0x1p-8 * size_of(box));
+    return min(chosen::overhang_by_magnitude * magnitude(box),
+               chosen::overhang_by_size * size_of(box));
 }
 
 bool seems_covered(const Interior& inner, BodiesNear bodies_near) {

@@ -1,7 +1,7 @@
 #include "solid/nesting/interior.hpp"
 
 #include "bvh/build/refittable.hpp"
-#include "geometry/intersect.hpp"
+#include "solid/field/crossings.hpp"
 
 namespace gts_bbox {
 
@@ -16,38 +16,27 @@ Interior::Interior(const Patches& patches, const Body& body, const Rims& rims)
     });
 }
 
-void Interior::visit_near(const Box3& box, FunctionRef<void(const Triangle&)> visit) const {
+void Interior::visit_overlapping(const Box3& box, Kernels::OverlapVisitor visit) const {
     if (bvh_ == nullptr && triangles_.size() > 64 && ++searches_ > 12)
         bvh_ = std::make_unique<Bvh>(RefittableBvh::over(triangles_));
-    if (bvh_ != nullptr) {
-        return kernels().visit_overlapping(*bvh_, box, OverlapTest::exact, [&](Slot slot) {
-            visit(triangles_[bvh_->ids[slot]]);
-            return Next::go_on;
-        });
-    }
+    if (bvh_ != nullptr)
+        return Posed(*bvh_).visit_overlapping(box,
+                                              [&](Slot slot) { return visit(bvh_->ids[slot]); });
     spend(triangles_.size() / packet_width);
-    for (const Triangle& t : triangles_) {
-        if (overlaps(bounds_of(t), box)) visit(t);
+    for (Id id = 0; id < triangles_.size(); ++id) {
+        if (overlaps(bounds_of(triangles_[id]), box) && visit(id) == Next::stop) return;
     }
 }
 
 Side Interior::side_of(const Point& p) const {
     if (!overlaps(layer_.box, {p, p})) return Side::outside;
-    const AxisRay ray{p, 2};
-    std::int64_t crossings = 0;
-    bool is_on = false;
-    visit_near(ray.box(), [&](const Triangle& t) {
-        is_on = is_on || intersects(t, p);
-        crossings += crossing(t, ray);
-    });
-    if (is_on) return Side::surface;
+    const std::optional<std::int64_t> crossings = net_crossings(*this, {p, 2});
+    if (!crossings) return Side::surface;
     const auto far_field = [&]() -> const FarField& {
         if (far_field_ == nullptr) far_field_ = std::make_unique<FarField>(triangles_);
         return *far_field_;
     };
-    const bool is_held = layer_.is_open() ? holds(layer_, rims_, p, crossings, far_field)
-                                          : layer_.holds_winding(crossings);
-    return is_held ? Side::inside : Side::outside;
+    return holds(layer_, rims_, p, *crossings, far_field) ? Side::inside : Side::outside;
 }
 
 }  // namespace gts_bbox

@@ -14,8 +14,16 @@ public:
     /// They face outward.
     [[nodiscard]] std::span<const Triangle> triangles() const { return triangles_; }
 
-    /// Calls `visit` with at least each triangle that meets `box`.
-    void visit_near(const Box3& box, FunctionRef<void(const Triangle&)> visit) const;
+    [[nodiscard]] const Triangle& triangle(Id id) const { return triangles_[id]; }
+
+    /// These visit at least each triangle that meets `box`: by its id, or itself.
+    void visit_overlapping(const Box3& box, Kernels::OverlapVisitor visit) const;
+    void visit_near(const Box3& box, FunctionRef<void(const Triangle&)> visit) const {
+        visit_overlapping(box, [&](Id id) {
+            visit(triangles_[id]);
+            return Next::go_on;
+        });
+    }
 
     /// Exact if it is closed.
     [[nodiscard]] Side side_of(const Point& p) const;

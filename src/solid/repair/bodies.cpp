@@ -35,7 +35,7 @@ struct Lids {
 
     Lids(const Patches& patches, const Chain& chain, std::span<const Loop> loops) {
         const Zoom zoom(patches.box(chain));
-        double area = 0x1p-500;
+        double area = derived::least_length;
         for (const auto [patch, weight] : chain)
             area += std::abs(weight) * patches[patch].area / zoom.unit() / zoom.unit();
         Point sum{};
@@ -67,13 +67,12 @@ Body body_of(const Patches& patches, Chain chain, Shell::Vote vote, Rims& rims, 
     body.layer.box = patches.box(body.chain);
     body.layer.is_by_parity = rule == Rule::parity ? 1 : 0;
     const Boundary boundary = patches.boundary(body.chain);
-    findings.boundary_edges += boundary.size();
     if (!boundary.empty() && rule != Rule::nonzero && is_all_even(boundary)) {
         body.layer.is_by_parity = 1;
-        if (rule == Rule::parity) findings.boundary_edges -= boundary.size();
         if (rule != Rule::parity) findings.assume(Assumption::one_sided);
         return body;
     }
+    findings.boundary_edges += boundary.size();
     std::vector<Loop> loops = loops_along(patches, boundary);
     if (rule == Rule::automatic || rule == Rule::filled) {
         // Measured from the middle of the rims, as if cones from there closed them.

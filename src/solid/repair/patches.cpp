@@ -4,36 +4,38 @@
 
 #include "bvh/match.hpp"
 #include "geometry/predicates.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
 
 /// Sums of such numbers are exact, and so do not depend on their order.
 double on_grid(double x) {
-    constexpr double shifter = 0x1.8p16;
+    constexpr double shifter = 3 << 15;  // its last bit is the step, 2^-36
     return (x + shifter) - shifter;
 }
 
 }  // namespace
 
-Patches::Patches(const Bvh& bvh, const Skin& skin)
-    : bvh_(bvh), skin_(skin), faces_(skin.patch_count, [&](auto add) {
-          for (std::uint32_t face = 0; face < skin.faces.size() + skin.seams.slivers().size();
-               ++face) {
-              if (const auto patch = skin.patch_of[slot_of_face(face)]; patch != Skin::no_patch)
+Patches::Patches(const Bvh& bvh, const Adjacency& adjacency)
+    : bvh_(bvh), adjacency_(adjacency), faces_(adjacency.patch_count, [&](auto add) {
+          for (std::uint32_t face = 0;
+               face < adjacency.faces.size() + adjacency.seams.slivers().size(); ++face) {
+              if (const auto patch = adjacency.patch_of[slot_of_face(face)];
+                  patch != Adjacency::no_patch)
                   add(patch, face);
           }
       }) {
-    std::vector<bool> has_junctions(skin.patch_count);
-    skin.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
-        for (const EdgeUse& use : uses) has_junctions[skin.patch_of[use.face]] = true;
+    std::vector<bool> has_junctions(adjacency.patch_count);
+    adjacency.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
+        for (const EdgeUse& use : uses) has_junctions[adjacency.patch_of[use.face]] = true;
     });
-    patches_.reserve(skin.patch_count);
-    for (std::uint32_t source = 0; source < skin.patch_count; ++source) {
+    patches_.reserve(adjacency.patch_count);
+    for (std::uint32_t source = 0; source < adjacency.patch_count; ++source) {
         spend(faces_[source].size() / 4);
         patches_.push_back(measured(source, has_junctions[source]));
     }
-    if (!skin.seams.empty()) {
+    if (!adjacency.seams.empty()) {
         sort_in_steps(patches_, [](const Entry& a, const Entry& b) {
             return std::tie(a.area, a.least) < std::tie(b.area, b.least);
         });
@@ -42,10 +44,10 @@ Patches::Patches(const Bvh& bvh, const Skin& skin)
 }
 
 Triangle Patches::triangle(std::uint32_t face) const {
-    const std::size_t slots = skin_.faces.size();
-    if (face < slots && !skin_.has_moved) return bvh_.triangle(face);
+    const std::size_t slots = adjacency_.faces.size();
+    if (face < slots && !adjacency_.has_moved) return bvh_.triangle(face);
     const auto& [a, b, c] =
-        face < slots ? skin_.faces[face] : skin_.seams.slivers()[face - slots].corners;
+        face < slots ? adjacency_.faces[face] : adjacency_.seams.slivers()[face - slots].corners;
     return {position_of(bvh_, a), position_of(bvh_, b), position_of(bvh_, c)};
 }
 
@@ -58,9 +60,9 @@ Patches::Entry Patches::measured(std::uint32_t source, bool has_junctions) const
     for (const std::uint32_t face : faces_[source]) {
         const Slot slot = slot_of_face(face);
         patch.box.widen(bounds_of(triangle(face)));
-        patch.copies = std::min<int>(patch.copies, static_cast<int>(skin_.copies[slot].count));
-        least_net = std::min(least_net, skin_.copies[slot].net * skin_.turn[slot]);
-        most_net = std::max(most_net, skin_.copies[slot].net * skin_.turn[slot]);
+        patch.copies = std::min<int>(patch.copies, static_cast<int>(adjacency_.copies[slot].count));
+        least_net = std::min(least_net, adjacency_.copies[slot].net * adjacency_.turn[slot]);
+        most_net = std::max(most_net, adjacency_.copies[slot].net * adjacency_.turn[slot]);
     }
     patch.has_flips = least_net < 0 && most_net > 0;
     patch.net = least_net;
@@ -87,11 +89,11 @@ void Patches::weigh_votes(Entry& patch) const {
     double volume = 0;
     patch.least.fill({no_limit, 0, 0});
     for (const std::uint32_t face : faces_[patch.source]) {
-        if (face >= skin_.faces.size()) break;
+        if (face >= adjacency_.faces.size()) break;
         Triangle t = triangle(face);
-        const Point normal = skin_.turn[face] * vector_area(zoom(t));
+        const Point normal = adjacency_.turn[face] * vector_area(zoom(t));
         const double size = on_grid(norm(normal));
-        const int net = skin_.copies[face].net * skin_.turn[face];
+        const int net = adjacency_.copies[face].net * adjacency_.turn[face];
         area += size;
         voting_area += net == 0 ? 0 : size;
         votes += sign(net) * size;
@@ -104,7 +106,7 @@ void Patches::weigh_votes(Entry& patch) const {
     }
     patch.area = area * square(zoom.unit());
     // A tie is settled by the shape: outward if it is curved, and else up the axis that it faces.
-    const double noise = 0x1p-20 * area;
+    const double noise = chosen::tied_vote * area;
     const double lead = abs(votes) > noise    ? votes
                         : abs(volume) > noise ? volume
                                               : facing[largest_axis(abs(facing))];
@@ -125,13 +127,13 @@ void Patches::list_junctions() {
         std::span<const EdgeUse> uses;
     };
     std::vector<Junction> junctions;
-    skin_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
+    adjacency_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
         const Point low = position_of(bvh_, uses[0].low);
         const Point high = position_of(bvh_, uses[0].high);
         junctions.push_back(low < high ? Junction{{low, high}, 1, uses}
                                        : Junction{{high, low}, -1, uses});
         if (uses.size() == 1)
-            patches_[number_of[skin_.patch_of[uses[0].face]]].has_free_edge = true;
+            patches_[number_of[adjacency_.patch_of[uses[0].face]]].has_free_edge = true;
     });
     sort_in_steps(junctions, [](const Junction& a, const Junction& b) { return a.edge < b.edge; });
 
@@ -139,7 +141,7 @@ void Patches::list_junctions() {
     for (const auto& [edge, turn, uses] : junctions) {
         const auto first = std::ssize(all);
         for (const EdgeUse& use : uses) {
-            const PatchId patch = number_of[skin_.patch_of[use.face]];
+            const PatchId patch = number_of[adjacency_.patch_of[use.face]];
             all.emplace_back(edges_.size(),
                              End{patch, turn * use.direction * turn_of(patch, use.face),
                                  position_of(bvh_, use.apex)});
@@ -196,7 +198,7 @@ Patches::Volume Patches::volume(std::span<const Term> chain, const Zoom& zoom) c
         const Estimate term =
             estimate_triple_product(zoom(t[0]), zoom.vector(t[1] - t[0]), zoom.vector(t[2] - t[0]));
         sum.value += weight * term.value;
-        sum.error += 2 * std::abs(weight) * term.error + 0x1p-52 * abs(sum.value);
+        sum.error += 2 * std::abs(weight) * term.error + derived::addition_error * abs(sum.value);
     });
     if (sum.has_certain_sign()) return {sum.value / 6, sign(sum.value)};
     Exact exact(0);

@@ -1,10 +1,10 @@
-// The patches of a skin, each turned as most of its area is given, and the junctions where they
+// The patches of a mesh, each turned as most of its area is given, and the junctions where they
 // end. Whatever has junctions is numbered by its coordinates, so that no later choice depends on
 // the order of the faces or on the tree.
 #pragma once
 
 #include "geometry/zoom.hpp"
-#include "solid/repair/skin.hpp"
+#include "solid/repair/adjacency.hpp"
 
 namespace gts_bbox {
 
@@ -38,7 +38,7 @@ struct Patch {
 
 class Patches {
 public:
-    Patches(const Bvh& bvh, const Skin& skin);
+    Patches(const Bvh& bvh, const Adjacency& adjacency);
 
     [[nodiscard]] std::size_t size() const { return patches_.size(); }
     const Patch& operator[](PatchId patch) const { return patches_[patch]; }
@@ -49,7 +49,7 @@ public:
     }
     /// -1 if that face or sliver is reversed in the patch, and otherwise 1.
     [[nodiscard]] int turn_of(PatchId patch, std::uint32_t face) const {
-        return patches_[patch].turn * skin_.turn[slot_of_face(face)];
+        return patches_[patch].turn * adjacency_.turn[slot_of_face(face)];
     }
     /// As it is given, but with its cracks closed.
     [[nodiscard]] Triangle triangle(std::uint32_t face) const;
@@ -89,21 +89,22 @@ public:
 
 private:
     struct Entry : Patch {
-        std::uint32_t source = 0;  ///< its number in the skin
-        int turn = 1;              ///< from the skin's orientation
+        std::uint32_t source = 0;  ///< its number in the adjacency
+        int turn = 1;              ///< from the adjacency's orientation
         Triangle least{};          ///< the least of its faces' sorted corners, if it has junctions
     };
 
     [[nodiscard]] Slot slot_of_face(std::uint32_t face) const {
-        return face < skin_.faces.size() ? face
-                                         : skin_.seams.slivers()[face - skin_.faces.size()].face;
+        return face < adjacency_.faces.size()
+                   ? face
+                   : adjacency_.seams.slivers()[face - adjacency_.faces.size()].face;
     }
     [[nodiscard]] Entry measured(std::uint32_t source, bool has_junctions) const;
     void weigh_votes(Entry& patch) const;
     void list_junctions();
 
     const Bvh& bvh_;
-    const Skin& skin_;
+    const Adjacency& adjacency_;
     Groups<std::uint32_t> faces_;
     std::vector<Entry> patches_;
     std::vector<Segment> edges_;

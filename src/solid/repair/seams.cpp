@@ -4,15 +4,16 @@
 #include "bvh/kernels.hpp"
 #include "bvh/query/weld.hpp"
 #include "geometry/intersect.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
 
-/// A few roundings of a float; but little beside the edge, which keeps the detail of a mesh that
-/// is far from the origin. Nothing else counts, so a far part changes nothing.
+/// Only the edge counts, so a far part changes nothing.
 double widest_crack_at(const Segment& edge) {
     const double length = max_norm(edge[1] - edge[0]);
-    return min(0x1p-20 * max(magnitude(bounds_of(edge)), 16 * length), 0x1p-6 * length);
+    return min(chosen::crack_by_magnitude * max(magnitude(bounds_of(edge)), 16 * length),
+               chosen::crack_by_length * length);
 }
 
 struct OpenEdges {
@@ -89,8 +90,8 @@ bool Seams::stitch(const Bvh& bvh, IsOpen is_open, Fit fit) {
         std::size_t end;
     };
     std::vector<Cut> cuts;
-    // An end that is exactly on an edge is off it only by the rounding of the distance.
-    const double farthest = fit == Fit::exact ? 0x1p-40 * magnitude(edges.bounds) : no_limit;
+    const double farthest =
+        fit == Fit::exact ? measured::on_edge_distance * magnitude(edges.bounds) : no_limit;
     for (std::size_t end = 0; end < open.ends.size(); ++end) {
         const Point& p = open.ends[end].point;
         const double reach = min(open.ends[end].widest_crack, farthest);

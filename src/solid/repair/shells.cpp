@@ -1,7 +1,8 @@
 #include "solid/repair/shells.hpp"
 
 #include "geometry/around.hpp"
-#include "solid/repair/balance.hpp"
+#include "solid/repair/shorten_boundary.hpp"
+#include "solid/tolerances.hpp"
 #include "topology/disjoint_sets.hpp"
 
 namespace gts_bbox {
@@ -54,7 +55,7 @@ Shell::Vote vote_on(const Patches& patches, const Chain& chain) {
         const Patch& patch = patches[id];
         is_unanimous = is_unanimous && !patch.has_flips && (weight > 0 || patch.copies > patch.net);
         if (patch.majority == 0 && !patch.has_flips) continue;
-        const double size = max(patch.area, 0x1p-1000);
+        const double size = max(patch.area, derived::least_square);
         votes += (weight > 0 || patch.copies > patch.net ? 1 : -1) * patch.majority * size;
         area += size;
     }
@@ -83,8 +84,8 @@ public:
         const bool has_backs = is_balanced && cancels_itself();
         if (is_balanced && !has_backs) return add_by_pairing(shells, true);
 
-        const std::optional<Rooms> rooms = Rooms::between(patches_, walls_);
-        if (auto reading = rooms ? rooms->solid(has_backs ? 2 : 1) : std::nullopt) {
+        const std::optional<Arrangement> cells = Arrangement::between(patches_, walls_);
+        if (auto reading = cells ? cells->solid(has_backs ? 2 : 1) : std::nullopt) {
             if (!reading->is_certain) findings_.assume(Assumption::junctions);
             const Shell::Vote vote =
                 has_backs ? Shell::Vote::unclear : vote_on(patches_, reading->chain);
@@ -93,7 +94,7 @@ public:
         for (Wall& wall : walls_) {
             if (wall.net == 0) wall.net = wall.copies % 2;
         }
-        if (balance(patches_, walls_) || is_unoriented || has_backs)
+        if (shorten_boundary(patches_, walls_) || is_unoriented || has_backs)
             findings_.assume(Assumption::junctions);
         add_by_pairing(shells, false);
     }
@@ -111,11 +112,11 @@ private:
                                     unit_vector(cross(unit_vector(to - from),
                                                       unit_vector(end.apex - from)));
             }
-            if (max_norm(sum) > 0x1p-6) return false;
+            if (max_norm(sum) > chosen::cancelling_normals) return false;
         }
         const Chain chain = chain_of(walls_);
         const Patches::Volume volume = patches_.volume(chain, Zoom(patches_.box(chain)));
-        if (abs(volume.value) > 0x1p-18) return false;
+        if (abs(volume.value) > chosen::cancelling_volume) return false;
         if (volume.sign != 0) findings_.assume(Assumption::junctions);
         return true;
     }
@@ -225,8 +226,8 @@ Chain without_pores(const Patches& patches, const Chain& chain) {
     if (chain.size() == 1) return chain;
     std::vector<Wall> walls;
     for (const auto [patch, weight] : chain) walls.push_back({patch, 1, weight});
-    const std::optional<Rooms> rooms = Rooms::between(patches, walls);
-    return rooms ? rooms->all_enclosed() : chain;
+    const std::optional<Arrangement> cells = Arrangement::between(patches, walls);
+    return cells ? cells->all_enclosed() : chain;
 }
 
 }  // namespace gts_bbox

@@ -152,12 +152,12 @@ TEST_F(Arguments, BadParameters) {
                  "other is NULL");
 
     GtsBBRays rays = gts_bb_rays(Rows(points), Rows(mesh.vertices));
-    expect_error(gts_bb_index_any_hit(index, &rays, nullptr, nullptr), bad,
+    expect_error(gts_bb_index_raycast_any(index, &rays, nullptr, nullptr), bad,
                  "2 origins, but 8 targets");
     rays = {Rows(points), Rows(points), 2, 1, GTS_BB_DIRECTIONS};
-    expect_error(gts_bb_index_any_hit(index, &rays, nullptr, nullptr), bad, "t_min is 2");
+    expect_error(gts_bb_index_raycast_any(index, &rays, nullptr, nullptr), bad, "t_min is 2");
     rays.form = 7;
-    expect_error(gts_bb_index_any_hit(index, &rays, nullptr, nullptr), bad, "form 7");
+    expect_error(gts_bb_index_raycast_any(index, &rays, nullptr, nullptr), bad, "form 7");
 
     GtsBBDistanceStats stats;
     GtsBBHausdorff farthest;
@@ -191,7 +191,7 @@ TEST_F(Arguments, QueriesThatNeedTriangles) {
     GtsBBHausdorff farthest;
     for (const GtsBBStatus status : {gts_bb_index_contains(cloud, Rows(points), nullptr, nullptr),
                                      gts_bb_index_is_closed(cloud, nullptr),
-                                     gts_bb_index_all_hits(cloud, &rays, nullptr, &list),
+                                     gts_bb_index_raycast_all(cloud, &rays, nullptr, &list),
                                      gts_bb_index_hausdorff(cloud, index, 1, nullptr, &farthest)}) {
         expect_error(status, GTS_BB_ERROR_KIND, "needs triangles, but index holds points");
     }
@@ -206,7 +206,7 @@ TEST_F(Arguments, AnUnusableRowSpoilsOnlyItself) {
         const std::vector<Point> up(300, {0, 0, 1});
         const GtsBBRays rays = gts_bb_rays(Rows(rows), Rows(up));
         for (const Answers& found :
-             {index.closest(rows), index.nearest(rows, 1), index.first_hit(rays)}) {
+             {index.closest(rows), index.nearest(rows, 1), index.raycast(rays)}) {
             EXPECT_TRUE(std::isnan(found.values[0]));
             EXPECT_EQ(found.ids[0], -1);
             EXPECT_EQ(found.values[1], 0.25);
@@ -215,9 +215,10 @@ TEST_F(Arguments, AnUnusableRowSpoilsOnlyItself) {
         EXPECT_TRUE(std::isnan(index.signed_distance(rows)[0]));
         EXPECT_TRUE(std::isnan(index.winding_number(rows)[0]));
         EXPECT_EQ(std::ranges::count(index.contains(rows), 1), 299);
-        EXPECT_EQ(std::ranges::count(index.any_hit(gts_bb_segments(Rows(up), Rows(rows))), 1), 299);
+        EXPECT_EQ(std::ranges::count(index.raycast_any(gts_bb_segments(Rows(up), Rows(rows))), 1),
+                  299);
         const std::vector<Box3> boxes{{rows[0], {2, 2, -1}}, {rows[1], {2, 2, 2}}};
-        for (const Table& found : {index.within(rows, 1), index.all_hits(rays),
+        for (const Table& found : {index.within(rows, 1), index.raycast_all(rays),
                                    index.overlap(boxes, GTS_BB_TEST_EXACT)}) {
             EXPECT_TRUE(found[0].empty());
             EXPECT_FALSE(found[1].empty());
@@ -229,7 +230,7 @@ TEST_F(Arguments, EmptyIndexesAndBatches) {
     const Index empty{Mesh{}};
     const GtsBBRays rays = gts_bb_rays(Rows(points), Rows(points));
     EXPECT_EQ(empty.closest(points).entry(0), Entry(inf, -1));
-    EXPECT_EQ(empty.first_hit(rays).entry(0), Entry(inf, -1));
+    EXPECT_EQ(empty.raycast(rays).entry(0), Entry(inf, -1));
     EXPECT_EQ(empty.signed_distance(points)[0], inf);
     EXPECT_EQ(empty.winding_number(points)[0], 0);
     EXPECT_EQ(empty.within(points, inf), Table(2));

@@ -156,9 +156,9 @@ TEST(BruteForce, Rays) {
         GtsBBRays rays =
             (are_segments ? gts_bb_segments : gts_bb_rays)(Rows(origins), Rows(targets));
         rays.t_min = random.one_of({0.0, 0.0, 0.5, 1.0, -inf});
-        const Answers first = index.first_hit(rays);
-        const auto any = index.any_hit(rays);
-        const Table all = index.all_hits(rays);
+        const Answers first = index.raycast(rays);
+        const auto any = index.raycast_any(rays);
+        const Table all = index.raycast_all(rays);
         for (std::size_t row = 0; row < origins.size(); ++row) {
             const Ray ray{origins[row], are_segments ? origins[row] : Point{}, targets[row],
                           rays.t_min, rays.t_max};
@@ -210,8 +210,8 @@ TEST(BruteForce, RaysSideBySide) {
         }
         GtsBBRays rays = gts_bb_segments(Rows(origins), Rows(ends));
         rays.t_max = random.one_of({1.0, inf});
-        const Answers first = index.first_hit(rays);
-        const Flags any = index.any_hit(rays);
+        const Answers first = index.raycast(rays);
+        const Flags any = index.raycast_any(rays);
         for (std::size_t row = 0; row < ends.size(); ++row) {
             if (!is_in_range(origins[row]) || !is_in_range(ends[row])) continue;
             const Ray ray{origins[row], origins[row], ends[row], 0, rays.t_max};

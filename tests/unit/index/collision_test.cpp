@@ -21,7 +21,7 @@ struct Part {
     Shape shape;
     Mesh mesh;
 
-    [[nodiscard]] Placed operator[](std::size_t id) const {
+    [[nodiscard]] Primitive operator[](std::size_t id) const {
         const auto [a, b, c] = mesh.triangle(id);
         const Box3 box = bounds_of(mesh.triangle(id));
         const std::array<Triangle, 4> forms{
@@ -85,8 +85,8 @@ TEST(Collision, EqualsBruteForceOnTheMovedVertices) {
         const auto found = first.clearance(second, poses, random.one_of({inf, distance}));
         ASSERT_EQ(std::tuple(found.distance[0], found.id[0], found.other_id[0]), least);
         ASSERT_EQ(collides(first, second, pose), distance == 0);
-        ASSERT_EQ(collides(first, second, pose, distance), distance == 0);
-        ASSERT_TRUE(collides(first, second, pose, std::nextafter(distance, inf)));
+        ASSERT_EQ(collides(first, second, pose, std::nextafter(distance, 0)), distance == 0);
+        ASSERT_TRUE(collides(first, second, pose, distance));
 
         const Points ends = points_of({found.point[0], found.other_point[0]});
         const double error =
@@ -202,6 +202,16 @@ TEST(Collision, ABadMatrixIsNamed) {
     const Index boxes = Index::of_boxes({cube().bounds()});
     EXPECT_TRUE(box.collides(boxes));
     EXPECT_THROW(collides(box, boxes, any_rotation()), gts_bb::Error);
+}
+
+TEST(Collision, EachRowHasItsOwnMargin) {
+    const Index index(cube());
+    const Pose apart{unmoved.rows, {1.5, 0, 0}};
+    gts_bb::Options options;
+    options.set_limits(std::vector{0.25, 0.5, 2.0});
+    const PoseArray poses({apart, apart, apart});
+    EXPECT_EQ(index.collides(index, poses, 0, options), (Flags{0, 1, 1}));
+    EXPECT_EQ(index.collides(index, poses, 0.4, options), (Flags{0, 0, 0}));
 }
 
 }  // namespace

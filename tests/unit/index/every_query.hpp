@@ -81,9 +81,10 @@ private:
                         index_.within(points_, 0.1), index_.signed_distance(points_),
                         index_.plain().signed_distance(points_, inf, by_normals_),
                         index_.contains(points_), index_.winding_number(points_),
-                        index_.first_hit(rays()), index_.any_hit(rays()), index_.all_hits(rays()),
-                        index_.overlap(boxes_, GTS_BB_TEST_EXACT), index_.is_closed(), report.rule,
-                        report.shells, report.boundary_edges, report.flipped_faces);
+                        index_.raycast(rays()), index_.raycast_any(rays()),
+                        index_.raycast_all(rays()), index_.overlap(boxes_, GTS_BB_TEST_EXACT),
+                        index_.is_closed(), report.rule, report.shells, report.boundary_edges,
+                        report.flipped_faces);
     }
 
     void ask_one_row() {

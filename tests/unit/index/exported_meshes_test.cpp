@@ -157,7 +157,7 @@ TEST(Exported, ASurfaceThatCannotBeOrientedGoesByParity) {
     for (int i = 0; i < 200; ++i) {
         const Points p{random.in_cube(0.5)};
         ASSERT_EQ(index.contains(p)[0],
-                  index.all_hits(gts_bb::rays(p, Point{1, 2, 3}))[0].size() % 2);
+                  index.raycast_all(gts_bb::rays(p, Point{1, 2, 3}))[0].size() % 2);
     }
 }
 
@@ -169,7 +169,7 @@ TEST(Exported, WeldingClosesASeamForEveryQuery) {
         for (const auto& row : index.self_pairs(GTS_BB_TEST_EXACT)) count += row.size();
         return count;
     };
-    EXPECT_FALSE(Index(seamed).is_closed());
+    EXPECT_GT(Index(seamed).inspect().cracked_edges, 0U);
     EXPECT_GT(pair_count(Index(seamed)), 0U);
     gts_bb::Options options;
     options.weld = 1e-9;
@@ -177,6 +177,7 @@ TEST(Exported, WeldingClosesASeamForEveryQuery) {
         Points vertices = (is_soup ? unshared(seamed) : seamed).vertices;
         Index welded(is_soup ? Index::from_triangles(vertices, options)
                              : Index::from_triangles(vertices, seamed.faces, options));
+        EXPECT_EQ(welded.inspect().cracked_edges, 0U);
         EXPECT_TRUE(welded.is_closed());
         EXPECT_EQ(pair_count(welded), 0U);
         for (Point& vertex : vertices) vertex = 1e12 * vertex;

@@ -153,7 +153,7 @@ TEST_F(Faults, EachAllocationOfAQuery) {
     list([&](GtsBBList** made) {
         return gts_bb_index_within(index, Rows(many), 0.5, &options, made);
     });
-    list([&](GtsBBList** made) { return gts_bb_index_all_hits(index, &rays, &options, made); });
+    list([&](GtsBBList** made) { return gts_bb_index_raycast_all(index, &rays, &options, made); });
     list([&](GtsBBList** made) {
         return gts_bb_index_overlap(index, Rows(boxes), GTS_BB_TEST_EXACT, &options, made);
     });
@@ -202,8 +202,8 @@ TEST_F(Faults, OneQueryAtATimeNeedsNoMemory) {
     std::ignore = plain.contains(p);
     allocations_until_failure = 0;
     const auto answers =
-        std::tuple(plain.closest(p).id, plain.signed_distance(p).id, plain.first_hit(p, p).id,
-                   plain.any_hit(p, p), plain.clearance(other).id,
+        std::tuple(plain.closest(p).id, plain.signed_distance(p).id, plain.raycast(p, p).id,
+                   plain.raycast_any(p, p), plain.clearance(other).id,
                    gts_bb_index_nearest(index, &row, 8, inf, nullptr, nullptr, nullptr));
     EXPECT_EQ(allocations_until_failure.exchange(-1), 0);
     EXPECT_EQ(std::get<0>(answers), std::get<1>(answers));

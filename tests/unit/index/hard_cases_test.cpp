@@ -61,7 +61,7 @@ TEST(HardCases, RaysThroughSharedEdgesAndVertices) {
     const std::vector<Point> directions{{1, 0, 0}, {1, 1, 1}, {1, 1, 0}, {1, 0, 0}};
     for (const Mesh& mesh : {cube(), unshared(subdivided(cube()))}) {
         for (const auto& hits :
-             Index(mesh).all_hits(gts_bb_rays(Rows(origins), Rows(directions)))) {
+             Index(mesh).raycast_all(gts_bb_rays(Rows(origins), Rows(directions)))) {
             ASSERT_EQ(hits.size(), 2U);
             EXPECT_EQ(hits[0].first, 1);
             EXPECT_EQ(hits[1].first, 2);
@@ -77,7 +77,7 @@ TEST(HardCases, NoRaySlipsBetweenTriangles) {
         const auto [a, b, c] = mesh.triangle(id);
         directions.insert(directions.end(), {a - origins[0], 0.5 * (b + c) - origins[0]});
     }
-    for (const auto& hits : Index(mesh).all_hits(gts_bb_rays(Rows(origins), Rows(directions)))) {
+    for (const auto& hits : Index(mesh).raycast_all(gts_bb_rays(Rows(origins), Rows(directions)))) {
         ASSERT_EQ(hits.size(), 1U);
     }
 }

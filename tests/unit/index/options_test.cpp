@@ -59,16 +59,16 @@ TEST(ByRow, RaysSkipCullAndEnd) {
             std::ranges::generate(*points, [&] { return nasty_point(random, mesh); });
         std::ranges::generate(limits, [&] { return random.one_of({-1.0F, 0.5F, 1.0F, 9.0F}); });
         const GtsBBRays rays = gts_bb::segments(starts, ends);
-        const std::vector<std::int64_t> skipped = index.first_hit(rays).ids;
+        const std::vector<std::int64_t> skipped = index.raycast(rays).ids;
         const Rows limit_rows(limits);
         const Rows skip_rows(skipped);
         index.options.limits = limit_rows;
         index.options.skip = skip_rows;
         index.options.cull = random.one_of({GTS_BB_CULL_NONE, GTS_BB_CULL_BACK, GTS_BB_CULL_FRONT});
         const int culled = std::array{0, -1, 1}[index.options.cull];
-        const Answers first = index.first_hit(rays);
-        const Flags any = index.any_hit(rays);
-        const Table all = index.all_hits(rays);
+        const Answers first = index.raycast(rays);
+        const Flags any = index.raycast_any(rays);
+        const Table all = index.raycast_all(rays);
         for (std::size_t row = 0; row < starts.size(); ++row) {
             Entry expected{inf, -1};
             for (std::int64_t id = 0; id < std::ssize(mesh.faces); ++id) {
@@ -99,7 +99,7 @@ TEST(ByRow, RaysLeaveTheirOwnFace) {
     Index index(mesh);
     const Rows skip_rows(own);
     index.options.skip = skip_rows;
-    for (const double t : index.first_hit(gts_bb::rays(origins, inward)).values)
+    for (const double t : index.raycast(gts_bb::rays(origins, inward)).values)
         EXPECT_NEAR(t, 1, 1e-14);
 }
 
@@ -133,14 +133,14 @@ TEST(ByRow, BadOptionsAreNamed) {
               "skip has type 1, which is not an integer type");
     index.options = {};
     index.options.cull = 3;
-    EXPECT_EQ(message([&] { return index.any_hit(gts_bb::rays(points, points)); }),
+    EXPECT_EQ(message([&] { return index.raycast_any(gts_bb::rays(points, points)); }),
               "cull is 3, which is not a GtsBBCull");
 }
 
 TEST(Facings, EnteringLeavingAndGrazing) {
     const Points origins{{-1, 0.25, 0.5}, {-1, -1, -1}, {-1, 1, 0.5}};
     const Points directions{{1, 0, 0}, {1, 1, 1}, {1, -1, 0}};
-    const gts_bb::List hits = Index(cube()).plain().all_hits(gts_bb::rays(origins, directions));
+    const gts_bb::List hits = Index(cube()).plain().raycast_all(gts_bb::rays(origins, directions));
     const auto facings = [&](std::size_t row) {
         return std::vector<int>(hits[row].facings, hits[row].facings + hits[row].size);
     };
@@ -162,7 +162,7 @@ TEST(Facings, AddUpToZeroAlongAnyLine) {
         std::ranges::generate(directions, [&] { return random.on_lattice(2); });
         GtsBBRays lines = gts_bb::rays(origins, directions);
         lines.t_min = -inf;
-        const gts_bb::List hits = Index(mesh).plain().all_hits(lines);
+        const gts_bb::List hits = Index(mesh).plain().raycast_all(lines);
         for (std::size_t row = 0; row < hits.size(); ++row) ASSERT_EQ(sum_of_facings(hits[row]), 0);
         count_cases(hits.size());
     });

@@ -122,7 +122,7 @@ TEST(Solid, NastyMeshesGiveFiniteAnswers) {
 TEST(Solid, ARefitCanOpenAndCloseAMesh) {
     const Mesh closed = unshared(cube());
     Mesh torn = closed;
-    torn.vertices[0][0] -= 1e-9;
+    torn.vertices[0][0] -= 1e-3;
     const Index index(closed);
     EXPECT_TRUE(index.is_closed());
     check(gts_bb_index_refit(index, Rows(torn.vertices), nullptr));

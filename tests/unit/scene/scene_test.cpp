@@ -124,7 +124,7 @@ TEST(Scene, RaysThroughACrowdAgreeWithTheMergedMesh) {
         for (Point& d : directions) d = random.in_cube(1);
         const GtsBBRays rays = gts_bb::rays(origins, directions);
         const auto hits = scene.raycast(rays);
-        const Answers expected = Index(merged).first_hit(rays);
+        const Answers expected = Index(merged).raycast(rays);
         EXPECT_TRUE(std::ranges::equal(hits.t, expected.values));
         EXPECT_TRUE(std::ranges::equal(hits.part, expected.ids));
     });
@@ -144,7 +144,7 @@ TEST(Scene, PointsAndRaysAgreeWithTheMovedParts) {
         Flags inside(points.size());
         for (const auto& [part, index] : mirror.placed()) {
             const Answers near = index.closest(points);
-            const Answers hits = index.first_hit(rays);
+            const Answers hits = index.raycast(rays);
             const Flags holds = index.contains(points);
             for (std::size_t i = 0; i < points.size(); ++i) {
                 nearest[i] = std::min(nearest[i], {near.values[i], part, near.ids[i]});

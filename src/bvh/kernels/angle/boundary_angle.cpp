@@ -18,7 +18,7 @@ struct Stereographic {
         x = Double4(scale) * from_origin(1);
         y = Double4(scale) * from_origin(2);
         // A vertex on the ray's line lies where the vanishing move of the origin puts it.
-        constexpr double tiny = 0x1p-150;
+        constexpr double tiny = derived::vanishing_move;
         if (const auto is_on_line = max(abs(x), abs(y)) < Double4(tiny); is_on_line.bits() != 0) {
             const Double4 size = max(abs(from_origin(1)), abs(from_origin(2)));
             const auto is_off = size > Double4(0);
@@ -42,8 +42,8 @@ struct Stereographic {
     const auto end_in = [](const double(&rows)[3][packet_width], unsigned lane) {
         return Point{rows[0][lane], rows[1][lane], rows[2][lane]};
     };
-    // From so far, the angle is far below rounding, and its terms would overflow.
-    if (scale * max_norm(end_in(edges[0].from, 0) - ray.origin) > 0x1p200) return 0;
+    if (scale * max_norm(end_in(edges[0].from, 0) - ray.origin) > derived::farthest_for_angles)
+        return 0;
     Double4 total(0);
     for (const EdgeLanes& lanes : edges) {
         const Stereographic a(lanes.from, ray, scale);
@@ -52,7 +52,8 @@ struct Stereographic {
         Double4 sine = a.x * b.y - a.y * b.x;
         // Where the ray grazes an edge, this sign must be the very one that its crossings go by.
         const Double4 doubt =
-            Double4(0x1p-48) * (abs(a.x * b.y) + abs(a.y * b.x)) + Double4(0x1p-1000);
+            Double4(derived::short_test_error) * (abs(a.x * b.y) + abs(a.y * b.x)) +
+            Double4(derived::least_square);
         if (unsigned unsure = both(abs(sine) <= doubt, cosine < Double4(0)).bits(); unsure != 0) {
             double sines[packet_width];
             sine.store(sines);

@@ -18,14 +18,13 @@ inline Float8 far_solid_angle(const Moments& moments, const Vec3<Float8>& to_cen
 
 [[gnu::flatten]] double mesh_angle(const Bvh& bvh, const Moments* moments, const Point& p,
                                    float remoteness) {
-    // From so far, the angle is far below rounding, and its terms would overflow.
-    if (bvh.size == 0 || max_norm(bvh.frame.to_local(p)) > 0x1p200) return 0;
+    if (bvh.size == 0 || max_norm(bvh.frame.to_local(p)) > derived::farthest_for_angles) return 0;
     Float8 far_total(0);
     Double4 near_total(0);
 
     const auto open = [&](Child index) {
         const Moments& own = moments[index];
-        const Point limit{0x1p40, 0x1p40, 0x1p40};
+        const Point limit = derived::farthest_for_moments * Point{1, 1, 1};
         const Point local = min(max(own.scale * (p - own.origin), -1.0 * limit), limit);
         const Vec3<Float8> to_centre = load(own.centre) - vec_cast<Float8>(vec_cast<float>(local));
         const Float8 near2 = square(Float8::load(own.radius) * Float8(remoteness));

@@ -41,7 +41,7 @@ struct LocalBox {
 inline LocalBox to_local(const Frame& frame, const Box3& box) {
     const Point low = frame.to_local_within(box.low, 2);
     const Point high = frame.to_local_within(box.high, 2);
-    const Point margin{Frame::margin, Frame::margin, Frame::margin};
+    const Point margin{derived::float_margin, derived::float_margin, derived::float_margin};
     return {vec_cast<Float8>(vec_cast<float>(0.5 * (low + high))),
             vec_cast<Float8>(vec_cast<float>(0.5 * (high - low) + margin))};
 }
@@ -66,7 +66,7 @@ inline LocalBox to_local(const Frame& frame, const Box3& box) {
     const Vec3<Double8> middle = Double8(0.5) * (low + high);
     const Vec3<Double8> apart = child.turned(middle) - child.offset;
     const auto& [along, across, normal] = child.axes;
-    const Double8 allowance = Double8(0x1p-46) * (reach[0] + reach[1] + reach[2]);
+    const Double8 allowance = Double8(derived::long_test_error) * (reach[0] + reach[1] + reach[2]);
     Double8 excess(0);
 #pragma GCC unroll 3
     for (std::size_t k = 0; k < 3; ++k) {

@@ -1,14 +1,8 @@
 // Filling the packets and computing the bounds. The bounds enclose the corners as rounded to local
-// floats; queries allow for that rounding with `Frame::margin`.
+// floats; queries allow for that rounding with `derived::float_margin`.
 #include "bvh/kernels/lanes.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
-
-/// As a fraction of a size, this outweighs the rounding of the float operations behind that size.
-inline constexpr float growth = 0x1p-19F;
-
-/// In local units: 32 times the margin.
-inline constexpr float smallest_plain_size = 0x1p-14F;
 
 /// The bounds of one child in each lane.
 struct ChildBounds {
@@ -21,7 +15,7 @@ struct ChildBounds {
 
     ChildBounds(const Vec3<Float8>& low, const Vec3<Float8>& high)
         : centre(Float8(0.5F) * (low + high)),
-          half_size(Float8(1 + growth) * max(high - centre, centre - low)) {}
+          half_size(Float8(1 + derived::float_growth) * max(high - centre, centre - low)) {}
 
     explicit ChildBounds(const Node& node)
         : centre(load(node.centre)),
@@ -33,14 +27,15 @@ struct ChildBounds {
 
     /// Any direction gives a correct disc. The mean normal gives a thin one.
     void set_normal(const Vec3<Float8>& direction) {
-        const Float8 shortest(0x1p-100F);
+        const Float8 shortest(derived::least_normal_square);
         const Float8 length2 = norm2(direction);
         normal = select(length2 > shortest, Float8(1) / sqrt(max(length2, shortest)), Float8(0)) *
                  direction;
     }
 
     void set_disc(Float8 bottom, Float8 top, Float8 reach) {
-        const Float8 allowance = Float8(growth) * (half_size[0] + half_size[1] + half_size[2]);
+        const Float8 allowance =
+            Float8(derived::float_growth) * (half_size[0] + half_size[1] + half_size[2]);
         offset = Float8(0.5F) * (bottom + top);
         half_thickness = Float8(0.5F) * (top - bottom) + allowance;
         radius = reach + allowance;
@@ -48,7 +43,8 @@ struct ChildBounds {
 
     /// The squared length of the part of `vector` that is across the normal, rounded up.
     [[nodiscard]] Float8 across2(const Vec3<Float8>& vector) const {
-        return max(norm2(vector) * Float8(1 + growth) - square(dot(vector, normal)), Float8(0));
+        return max(norm2(vector) * Float8(1 + derived::float_growth) - square(dot(vector, normal)),
+                   Float8(0));
     }
 
     /// Calls `write(value, row)` with each value and the row of `node` where it belongs.
@@ -120,15 +116,14 @@ ChildBounds bound_node(Node& node) {
     const auto most = [&](Float8 x) { return max_of_lanes(select(is_used, x, Float8(-4))); };
     const auto sum = [&](Float8 x) { return sum_of_lanes(select(is_used, x, Float8(0))); };
 
-    // Local coordinates are at most about 1, so this step rounds the sides outward.
-    const Float8 step(0x1p-22F);
+    const Float8 step(derived::outward_step);
     const Vec3<Float8> low = parts.centre - parts.half_size;
     const Vec3<Float8> high = parts.centre + parts.half_size;
     ChildBounds whole({least(low[0]) - step, least(low[1]) - step, least(low[2]) - step},
                       {most(high[0]) + step, most(high[1]) + step, most(high[2]) + step});
     // One small subtree among large ones is entered too often, but that costs only a step.
     const unsigned small =
-        (max_norm(parts.half_size) < Float8(smallest_plain_size)).bits() & node.used_lanes;
+        (max_norm(parts.half_size) < Float8(tuned::smallest_plain_size)).bits() & node.used_lanes;
     node.has_small_children =
         small == node.used_lanes || (small != 0 && std::popcount(small & inner_lanes(node)) > 1);
     node.crowding = (sum(box_area(parts.half_size)) / box_area(whole.half_size))[0];
@@ -145,7 +140,7 @@ ChildBounds bound_node(Node& node) {
         const Vec3<Float8> to_disc = to_box + parts.offset * parts.normal;
         const Float8 disc_height = dot(to_disc, whole.normal);
         const Float8 cosine = abs(dot(parts.normal, whole.normal));
-        const Float8 sine = sqrt(Float8(1 + growth) - square(cosine));
+        const Float8 sine = sqrt(Float8(1 + derived::float_growth) - square(cosine));
         const Float8 disc_extent = cosine * parts.half_thickness + sine * parts.radius;
         const Float8 disc_reach = sqrt(whole.across2(to_disc)) +
                                   sqrt(square(parts.radius) + square(parts.half_thickness));

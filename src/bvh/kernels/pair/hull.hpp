@@ -7,7 +7,7 @@
 namespace gts_bbox::GTS_BBOX_ISA {
 
 /// Keeps an axis no longer than 1, before or after a rotation that is a little off.
-inline constexpr double axis_shrink = 1 - 4 * Pose::tolerance;
+inline constexpr double axis_shrink = 1 - 4 * chosen::rotation_tolerance;
 
 /// A pose, and what is needed to move bounds by it.
 struct Mover {
@@ -24,7 +24,7 @@ struct Mover {
 };
 
 inline Vec3<Double8> at_most_unit(const Vec3<Double8>& v) {
-    return Double8(1) / sqrt(fused_norm2(v) + Double8(0x1p-1000)) * v;
+    return Double8(1) / sqrt(fused_norm2(v) + Double8(derived::least_square)) * v;
 }
 
 /// Whether a box of that half-size is several times as long as it is wide.
@@ -49,7 +49,7 @@ struct Hull {
         const Double8 of_box = fused_dot(abs(axis), lanes(box.half_size));
         if (form == Form::with_disc) {
             const Double8 cosine = fused_dot(axis, lanes(disc.normal));
-            const Double8 sine = sqrt(Double8(1 + 0x1p-19) - square(cosine));
+            const Double8 sine = sqrt(Double8(1 + derived::float_margin) - square(cosine));
             // Across the normal, either the disc's rim or the box may be the nearer.
             const Double8 across =
                 min(sine * Double8(disc.radius),
@@ -72,7 +72,7 @@ struct Hull {
         Double8 length(1 / axis_shrink);
         Double8 inverse(axis_shrink);
         if (!mover.is_rigid) [[unlikely]] {
-            length = sqrt(fused_norm2(own_axis) + Double8(0x1p-1000));
+            length = sqrt(fused_norm2(own_axis) + Double8(derived::least_square));
             inverse = Double8(1) / length;
         }
         return length * reach(inverse * own_axis);

@@ -49,7 +49,8 @@ private:
     const Vec3<Double4> from_a = vec_cast<Double4>(middle) - a;
     const Projection<Double4> foot = project_on_triangle(vec_cast<Double4>(middle), a, b, c);
     const Vec3<Double4> away = from_a - foot.u * (b - a) - foot.v * (c - a);
-    const Vec3<Double4> axis = Double4(1) / sqrt(fused_norm2(away) + Double4(0x1p-1000)) * away;
+    const Vec3<Double4> axis =
+        Double4(1) / sqrt(fused_norm2(away) + Double4(derived::least_square)) * away;
     const Double4 to_middle = fused_dot(axis, from_a) -
                               max(max(fused_dot(axis, b - a), fused_dot(axis, c - a)), Double4(0));
     const StoredLanes axes(axis);
@@ -77,15 +78,18 @@ private:
                             vec_cast<Double4>(other[2]) - origin};
     const Double4 size = max_norm(max(max(abs(own[0]), abs(own[1])),
                                       max(max(abs(theirs[0]), abs(theirs[1])), abs(theirs[2]))));
-    const Double4 needed = Double4(limit * (1 + 0x1p-46) + 0x1p-500) + Double4(0x1p-44) * size;
+    const Double4 needed = Double4(limit * (1 + derived::long_test_error) + derived::least_length) +
+                           Double4(derived::triangle_gap_error) * size;
     const auto try_axis = [&](const Vector& direction) {
-        const Vector axis = Double4(1) / (max_norm(direction) + Double4(0x1p-1000)) * direction;
+        const Vector axis =
+            Double4(1) / (max_norm(direction) + Double4(derived::least_square)) * direction;
         const auto on = [&](const Vector& v) { return fused_dot(v, axis); };
         const Double4 own_low = min(min(on(own[0]), on(own[1])), Double4(0));
         const Double4 own_high = max(max(on(own[0]), on(own[1])), Double4(0));
         const Double4 gap = max(min(min(on(theirs[0]), on(theirs[1])), on(theirs[2])) - own_high,
                                 own_low - max(max(on(theirs[0]), on(theirs[1])), on(theirs[2])));
-        lanes &= (gap <= needed * sqrt(fused_norm2(axis) + Double4(0x1p-900))).bits();
+        lanes &=
+            (gap <= needed * sqrt(fused_norm2(axis) + Double4(derived::least_axis_square))).bits();
         return lanes != 0;
     };
     if (try_axis(theirs[0] + theirs[1] + theirs[2] - own[0] - own[1]) &&

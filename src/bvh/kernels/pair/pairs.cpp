@@ -1,5 +1,7 @@
 // Pairs of primitives from two trees: a depth-first search that always opens the larger node.
 #include "bvh/kernels/pair/hull.hpp"
+
+#include <cassert>
 #include "bvh/kernels/pair/packet_pairs.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
@@ -11,10 +13,10 @@ public:
           trees_{&search.first, &search.second},
           mover_(search.pose != nullptr ? *search.pose : unmoved),
           limit_(search.limit),
-          slack_(0x1p-47 * (magnitude(search.first.bounds) +
-                            mover_.stretch * magnitude(search.second.bounds) +
-                            max_norm(mover_.pose.shift)) +
-                 0x1p-500),
+          slack_(derived::child_gap_error * (magnitude(search.first.bounds) +
+                                             mover_.stretch * magnitude(search.second.bounds) +
+                                             max_norm(mover_.pose.shift)) +
+                 derived::least_length),
           visit_(visit) {}
 
     void run() {
@@ -84,8 +86,9 @@ private:
     /// Whether the rounding of floats may be all that keeps a gap within the limit.
     [[nodiscard]] bool is_near_tie(double gap, const std::array<double, 2>& sizes2) const {
         const double units = trees_[0]->frame.unit() + mover_.stretch * trees_[1]->frame.unit();
-        return limit_ > 0 && gap > limit_ - 0x1p-13 * (limit_ + sqrt(sizes2[0] + sizes2[1])) -
-                                       4 * Frame::margin * units;
+        return limit_ > 0 && gap > limit_ -
+                                       tuned::near_tie * (limit_ + sqrt(sizes2[0] + sizes2[1])) -
+                                       4 * derived::float_margin * units;
     }
 
     void step(const Pair& pair) {

@@ -89,7 +89,7 @@ void rank(const Match* matches, std::int32_t* keys, std::size_t count, Match* ra
     std::int32_t keys[capacity + 16];
     std::size_t count = 0;
     const bool is_by_id = gathering.order == Gathering::Order::by_id;
-    const double to_key = 0x1p21 / max(gathering.radius, 0x1p-400);
+    const double to_key = (1 << 21) / max(gathering.radius, 1 / derived::moderate);
     for (const std::uint32_t place : std::span(places, places_end)) {
         const Slot slot = slot_of(packet_of(leaves[place / packet_width]), place % packet_width);
         const double distance = sqrt(squares[place]);

@@ -32,18 +32,18 @@ Float8 distance2_to_children(const Node& node, const Vec3<Float8>& p) {
     if constexpr (shape != Shape::triangle) return to_box;
     const Disc<Float8> disc{load(node.normal), Float8::load(node.offset),
                             Float8::load(node.half_thickness), Float8::load(node.radius)};
-    return max(to_box, distance2_to_disc(v, disc, Float8(1 - 0x1p-19F)));
+    return max(to_box, distance2_to_disc(v, disc, Float8(1 - derived::float_growth)));
 }
 
 /// A child whose bound is beyond this holds nothing within the distance `limit`.
 inline float local_reach(const Frame& frame, double limit) {
-    const double local = min(limit * frame.scale, 0x1p60);
-    return static_cast<float>(square(local * (1 + Frame::margin) + Frame::margin));
+    const double local = min(limit * frame.scale, 1.0 / derived::least_float_length);
+    return static_cast<float>(square(local * (1 + derived::float_margin) + derived::float_margin));
 }
 
 /// The same for a squared distance in doubles.
 inline double precise_reach_of(double limit) {
-    return square(limit) * (1 + 0x1p-46) + 0x1p-1000;
+    return square(limit) * (1 + derived::long_test_error) + derived::least_square;
 }
 
 template <Shape shape>
@@ -74,11 +74,13 @@ bool is_packet_beyond(const Bvh& bvh, std::size_t packet, const Vec3<Double4>& p
     const Vec3<Double4> c = to_corner(2);
     const Vec3<Double4> lengths2{fused_norm2(a), fused_norm2(b), fused_norm2(c)};
     const Vec3<Double4> products{fused_dot(b, c), fused_dot(c, a), fused_dot(a, b)};
-    const Double4 rounding = Double4(0x1p-46) * max(max(lengths2[0], lengths2[1]), lengths2[2]);
+    const Double4 rounding =
+        Double4(derived::long_test_error) * max(max(lengths2[0], lengths2[1]), lengths2[2]);
     const auto is_beyond = [&](std::size_t i) {
         const Double4 least = min(min(products[(i + 1) % 3], products[(i + 2) % 3]), lengths2[i]);
         return square(max(least - rounding, Double4(0))) >
-               multiply_add(Double4(min(reach, 1e300)), lengths2[i], Double4(0x1p-1000));
+               multiply_add(Double4(min(reach, derived::largest_finite)), lengths2[i],
+                            Double4(derived::least_square));
     };
     return either(either(is_beyond(0), is_beyond(1)), is_beyond(2)).bits() == 0xf;
 }
@@ -124,7 +126,8 @@ public:
         } else if (shape == Shape::triangle) {
             Disc<Double8> disc = discs(bvh_, node, EachChild{});
             disc.normal = Double8(-1) / sqrt(max(norm2(disc.normal), Double8(0.5))) * disc.normal;
-            bound = max(bound, distance2_to_disc(to_centre, disc, Double8(1 - 0x1p-48)));
+            bound = max(bound,
+                        distance2_to_disc(to_centre, disc, Double8(1 - derived::short_test_error)));
         }
         return {(bound <= Double8(precise_reach_)).bits(), bound};
     }

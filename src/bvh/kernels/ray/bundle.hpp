@@ -43,7 +43,7 @@ public:
         for (std::size_t k = 0; k < 3; ++k) {
             thickness[k] = max_of_lanes(off_middle(local_.passing[k]) + off_middle(local_.unit[k]) +
                                         local_.margin)[0] +
-                           static_cast<float>(Frame::margin);
+                           static_cast<float>(derived::float_margin);
         }
         const auto leaves = static_cast<float>(bvh_.packet_places.size());
         if (square(max_norm(thickness)) * max(leaves, 4096.0F) > widest) return false;

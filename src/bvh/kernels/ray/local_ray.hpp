@@ -73,12 +73,13 @@ inline LocalRay local_ray_of(const Frame& frame, const Ray& ray, double thicknes
     const Double4 shift =
         max_of_lanes(select(abs(direction) < speed, Double4(-no_limit),
                             select(direction < Double4(0), start, Double4(0) - start)));
-    const LocalClock<double> clock{speed[0], shift[0], Frame::margin + 0x1p-36 * abs(shift[0])};
-    const Float4 margin = narrow(min(Double4(Frame::margin + frame.scale * thickness) +
-                                         Double4(0x1p-49) * max_of_lanes(abs(start)),
+    const LocalClock<double> clock{speed[0], shift[0],
+                                   derived::float_margin + derived::t_error * abs(shift[0])};
+    const Float4 margin = narrow(min(Double4(derived::float_margin + frame.scale * thickness) +
+                                         Double4(derived::slide_error) * max_of_lanes(abs(start)),
                                      Double4(16)));
     const Float4 unit = narrow(scaled);
-    const Float4 least(0x1p-30F);
+    const Float4 least(derived::least_float_component);
     const Float4 inverse = Float4(1) / select(abs(unit) < least, least, unit);
     const Float4 passing = narrow(clamp(start + shift * scaled, Double4(-4), Double4(4)));
     const auto axes = [](Float4 v) { return Vec3<float>{v[0], v[1], v[2]}; };
@@ -119,7 +120,7 @@ struct LocalRays {
             clock.shift =
                 select(abs(direction[k]) < speed, clock.shift, Wide(0) - start[k] * scaled[k]);
         }
-        clock.slack = Wide(Frame::margin) + Wide(0x1p-36) * abs(clock.shift);
+        clock.slack = Wide(derived::float_margin) + Wide(derived::t_error) * abs(clock.shift);
         from = narrow(select(
             has_length,
             clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_min; }), frame.scale, -1),
@@ -128,8 +129,9 @@ struct LocalRays {
             clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_max; }), frame.scale, 1));
 
         // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        margin = narrow(min(Wide(Frame::margin) + Wide(0x1p-49) * max_norm(start), Wide(16)));
-        const Narrow least(0x1p-30F);
+        margin = narrow(min(
+            Wide(derived::float_margin) + Wide(derived::slide_error) * max_norm(start), Wide(16)));
+        const Narrow least(derived::least_float_component);
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < 3; ++k) {
             passing[k] = narrow(clamp(start[k] + clock.shift * scaled[k], Wide(-4), Wide(4)));

@@ -119,7 +119,8 @@ private:
         if (!has_unit_) find_unit();
         Span<T> span{
             T(as_length(ray_->t_min, -1)), T(precise_reach()),
-            T(0x1p-48) * (sum_of_sizes(to_centre) + sum_of_sizes(half_size)) + T(thickness_)};
+            T(derived::short_test_error) * (sum_of_sizes(to_centre) + sum_of_sizes(half_size)) +
+                T(thickness_)};
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < 3; ++k) span.clip(to_centre[k], half_size[k], T(inverse_[k]));
         return span;
@@ -143,10 +144,9 @@ private:
         }
     }
 
-    /// Raising a tiny component bends the ray by far less than the margin.
     template <class T>
     static T inverse_of(T component) {
-        const T least(0x1p-100);
+        const T least(derived::least_component);
         return T(1) / select(abs(component) < least, least, component);
     }
 
@@ -158,10 +158,8 @@ private:
         has_unit_ = true;
     }
 
-    /// A parameter as a length on the ray's longest axis, moved to one side by more than its error.
     [[nodiscard]] double as_length(double t, double side) const {
-        const double length = clamp(t * max_norm(direction_), -1e300, 1e300);
-        return length + side * (0x1p-36 * abs(length) + 0x1p-700);
+        return length_beside(t, max_norm(direction_), side);
     }
 
     void set_limit(double t_max) {

@@ -1,5 +1,7 @@
 // Triangles along many rays, whose searches take turns.
 #include "bvh/kernels/ray/bundle.hpp"
+
+#include <cassert>
 #include "bvh/kernels/traverse/turns.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {

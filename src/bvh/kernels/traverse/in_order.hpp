@@ -1,6 +1,8 @@
 // Depth-first search, in slot order.
 #pragma once
 
+#include <cassert>
+
 #include "bvh/kernels/lanes.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {

@@ -1,6 +1,8 @@
 // The stack of a depth-first search that takes the nearest child first.
 #pragma once
 
+#include <cassert>
+
 #include "bvh/kernels/lanes.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {

@@ -1,5 +1,5 @@
-// Patches that do not cross divide space into rooms, whichever way they face. The boundary of any
-// set of rooms is closed, so choosing rooms always gives a closed surface.
+// Patches that do not cross divide space into cells, whichever way they face. The boundary of any
+// set of cells is closed, so choosing cells always gives a closed surface.
 #pragma once
 
 #include <optional>
@@ -15,27 +15,28 @@ struct Wall {
     int net;
 };
 
-class Rooms {
+class Arrangement {
 public:
-    /// Nothing unless each wall has two different rooms beside it. `walls` are connected, and in
+    /// Nothing unless each wall has two different cells beside it. `walls` are connected, and in
     /// order of patch.
-    static std::optional<Rooms> between(const Patches& patches, std::span<const Wall> walls);
+    static std::optional<Arrangement> between(const Patches& patches, std::span<const Wall> walls);
 
-    /// The outward boundary of all rooms but the exterior.
+    /// The outward boundary of all cells but the exterior.
     [[nodiscard]] Chain all_enclosed() const;
 
     struct Reading {
         Chain chain;      ///< turned as most of the outer walls are given
-        bool is_certain;  ///< no room could as well have been empty
+        bool is_certain;  ///< no cell could as well have been empty
     };
-    /// The boundary of the rooms that are solid. `sides` is 2 if every face has a back of its own,
+    /// The boundary of the cells that are solid. `sides` is 2 if every face has a back of its own,
     /// and otherwise 1. Nothing if a wall between two blocks is laid bare, which means a hole.
     [[nodiscard]] std::optional<Reading> solid(int sides) const;
 
 private:
-    Rooms(const Patches& patches, std::span<const Wall> walls) : patches_(patches), walls_(walls) {}
+    Arrangement(const Patches& patches, std::span<const Wall> walls)
+        : patches_(patches), walls_(walls) {}
 
-    /// The fewest faces between each room and the exterior.
+    /// The fewest faces between each cell and the exterior.
     [[nodiscard]] std::vector<int> depths() const;
     [[nodiscard]] Chain boundary_of(const std::vector<bool>& is_chosen, int turn) const;
 

@@ -13,7 +13,7 @@ struct Share {
 };
 
 /// The signed crossings of a ray, by layer. It holds those that are not 0, in order of layer.
-class Tally {
+class WindingVector {
 public:
     void add(std::uint32_t layer, std::int64_t crossings) {
         Entry* entry = find(layer);

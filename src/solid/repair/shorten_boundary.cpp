@@ -1,10 +1,13 @@
-#include "solid/repair/balance.hpp"
+#include "solid/repair/shorten_boundary.hpp"
 
+#include <cassert>
 #include <set>
+
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 
-bool balance(const Patches& patches, std::span<Wall> walls) {
+bool shorten_boundary(const Patches& patches, std::span<Wall> walls) {
     const std::vector<std::uint32_t> junctions = junctions_of(patches, walls);
     const auto place = [&](std::uint32_t junction) {
         return std::ranges::lower_bound(junctions, junction) - junctions.begin();
@@ -24,7 +27,7 @@ bool balance(const Patches& patches, std::span<Wall> walls) {
         for (const auto [junction, direction] : patches.borders(wall.patch)) {
             const auto& [from, to] = patches.edge(junction);
             const auto length =
-                static_cast<std::int64_t>(0x1p24 * norm(zoom.vector(to - from))) + 1;
+                static_cast<std::int64_t>(chosen::length_steps * norm(zoom.vector(to - from))) + 1;
             const int now = excess[place(junction)];
             if (patches.ends(junction).size() > 1)
                 sum += length * (std::abs(now) - std::abs(now + (net - wall.net) * direction));
@@ -48,6 +51,7 @@ bool balance(const Patches& patches, std::span<Wall> walls) {
             }
         }
         if (best == wall.net) continue;
+        assert(best_gain > 0 && std::abs(best) <= wall.copies);
         for (const auto [junction, direction] : patches.borders(wall.patch)) {
             excess[place(junction)] += (best - wall.net) * direction;
             for (const End& end : patches.ends(junction)) {

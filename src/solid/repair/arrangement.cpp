@@ -1,5 +1,6 @@
-#include "solid/repair/rooms.hpp"
+#include "solid/repair/arrangement.hpp"
 
+#include <cassert>
 #include <climits>
 #include <queue>
 
@@ -24,7 +25,8 @@ std::vector<std::uint32_t> junctions_of(const Patches& patches, std::span<const 
     return junctions;
 }
 
-std::optional<Rooms> Rooms::between(const Patches& patches, std::span<const Wall> walls) {
+std::optional<Arrangement> Arrangement::between(const Patches& patches,
+                                                std::span<const Wall> walls) {
     DisjointSets sides(2 * walls.size());  // the back of each wall, and then its front
     std::vector<Blade> blades;
     for (const std::uint32_t junction : junctions_of(patches, walls)) {
@@ -41,28 +43,28 @@ std::optional<Rooms> Rooms::between(const Patches& patches, std::span<const Wall
                         2 * next.name + (next.direction > 0 ? 0 : 1));
         }
     }
-    Rooms rooms(patches, walls);
-    const std::vector<std::uint32_t> room_of = sides.numbered(rooms.count_);
+    Arrangement cells(patches, walls);
+    const std::vector<std::uint32_t> cell_of = sides.numbered(cells.count_);
     Box3 box = Box3::empty();
     for (std::size_t wall = 0; wall < walls.size(); ++wall) {
-        if (room_of[2 * wall] == room_of[2 * wall + 1]) return {};
-        rooms.beside_.push_back({room_of[2 * wall], room_of[2 * wall + 1]});
+        if (cell_of[2 * wall] == cell_of[2 * wall + 1]) return {};
+        cells.beside_.push_back({cell_of[2 * wall], cell_of[2 * wall + 1]});
         box.widen(patches[walls[wall].patch].box);
     }
     // The exterior's volume is minus the sum of all others.
-    std::vector<double> volumes(rooms.count_);
+    std::vector<double> volumes(cells.count_);
     const Zoom zoom(box);
     for (std::size_t wall = 0; wall < walls.size(); ++wall) {
         const double volume = patches.volume(std::array{Term{walls[wall].patch, 1}}, zoom).value;
-        volumes[rooms.beside_[wall].behind] += volume;
-        volumes[rooms.beside_[wall].in_front] -= volume;
+        volumes[cells.beside_[wall].behind] += volume;
+        volumes[cells.beside_[wall].in_front] -= volume;
     }
-    rooms.exterior_ = std::ranges::min_element(volumes) - volumes.begin();
-    return rooms;
+    cells.exterior_ = std::ranges::min_element(volumes) - volumes.begin();
+    return cells;
 }
 
-std::vector<int> Rooms::depths() const {
-    using Step = std::pair<int, std::uint32_t>;  // so many faces, to that room
+std::vector<int> Arrangement::depths() const {
+    using Step = std::pair<int, std::uint32_t>;  // so many faces, to that cell
     const Groups<Step> doors(count_, [&](auto add) {
         for (std::size_t wall = 0; wall < walls_.size(); ++wall) {
             add(beside_[wall].behind, {walls_[wall].copies, beside_[wall].in_front});
@@ -73,16 +75,17 @@ std::vector<int> Rooms::depths() const {
     std::priority_queue<Step, std::vector<Step>, std::greater<>> reached;
     for (reached.emplace(0, exterior_); !reached.empty();) {
         spend(1);
-        const auto [depth, room] = reached.top();
+        const auto [depth, cell] = reached.top();
         reached.pop();
-        if (depth >= depths[room]) continue;
-        depths[room] = depth;
-        for (const auto& [faces, next] : doors[room]) reached.emplace(depth + faces, next);
+        if (depth >= depths[cell]) continue;
+        depths[cell] = depth;
+        for (const auto& [faces, next] : doors[cell]) reached.emplace(depth + faces, next);
     }
     return depths;
 }
 
-Chain Rooms::boundary_of(const std::vector<bool>& is_chosen, int turn) const {
+Chain Arrangement::boundary_of(const std::vector<bool>& is_chosen, int turn) const {
+    assert(!is_chosen[exterior_]);
     Chain chain;
     for (std::size_t wall = 0; wall < walls_.size(); ++wall) {
         const auto [behind, in_front] = beside_[wall];
@@ -92,18 +95,18 @@ Chain Rooms::boundary_of(const std::vector<bool>& is_chosen, int turn) const {
     return chain;
 }
 
-Chain Rooms::all_enclosed() const {
+Chain Arrangement::all_enclosed() const {
     std::vector<bool> is_enclosed(count_, true);
     is_enclosed[exterior_] = false;
     return boundary_of(is_enclosed, 1);
 }
 
-// A room behind an odd number of faces is solid, and so is one at the outside. Any other is a pore
+// A cell behind an odd number of faces is solid, and so is one at the outside. Any other is a pore
 // or an overlap, which only the way its walls are given can tell.
-std::optional<Rooms::Reading> Rooms::solid(int sides) const {
+std::optional<Arrangement::Reading> Arrangement::solid(int sides) const {
     const std::vector<int> depth = depths();
     std::vector<double> outward(
-        count_);  // the area of a room's walls that is given facing out of it
+        count_);  // the area of a cell's walls that is given facing out of it
     std::vector<double> area(count_);
     std::vector<bool> is_solid(count_);
     bool do_counts_fit = true;
@@ -117,21 +120,21 @@ std::optional<Rooms::Reading> Rooms::solid(int sides) const {
         }
         do_counts_fit = do_counts_fit && fits;
         const Patch& patch = patches_[id];
-        for (const auto& [room, way] : {std::pair(behind, 1), std::pair(in_front, -1)}) {
-            outward[room] += way * sign(net) * patch.majority * patch.area;
-            area[room] += patch.area;
+        for (const auto& [cell, way] : {std::pair(behind, 1), std::pair(in_front, -1)}) {
+            outward[cell] += way * sign(net) * patch.majority * patch.area;
+            area[cell] += patch.area;
         }
     }
     const int turn = outward[exterior_] > 0 ? -1 : 1;
     is_solid[exterior_] = false;
     bool is_certain = true;
-    for (std::uint32_t room = 0; room < count_; ++room) {
-        if (room == exterior_ || is_solid[room]) continue;
-        const bool is_odd = (depth[room] + sides - 1) / sides % 2 != 0;
-        // Where single walls spoil the count, only a room that all its walls face into is a pore.
-        is_solid[room] =
-            is_odd || turn * outward[room] > (do_counts_fit ? 0.75 : -0.99) * area[room];
-        is_certain = is_certain && is_odd && depth[room] <= sides;
+    for (std::uint32_t cell = 0; cell < count_; ++cell) {
+        if (cell == exterior_ || is_solid[cell]) continue;
+        const bool is_odd = (depth[cell] + sides - 1) / sides % 2 != 0;
+        // Where single walls spoil the count, only a cell that all its walls face into is a pore.
+        is_solid[cell] =
+            is_odd || turn * outward[cell] > (do_counts_fit ? 0.75 : -0.99) * area[cell];
+        is_certain = is_certain && is_odd && depth[cell] <= sides;
     }
     return Reading{boundary_of(is_solid, turn), is_certain};
 }

@@ -1,4 +1,4 @@
-#include "solid/repair/skin.hpp"
+#include "solid/repair/adjacency.hpp"
 
 #include <optional>
 
@@ -8,14 +8,14 @@
 namespace gts_bbox {
 
 /// Sorts the edges into those that join two faces, and the seams.
-class Skin::Joiner {
+class Adjacency::Joiner {
 public:
-    Joiner(Skin& skin, const Bvh& bvh, Rule rule)
-        : skin_(skin), bvh_(bvh), rule_(rule), pieces_(skin.faces.size()) {
-        const EdgeTable edges(skin.faces, 3 * skin.faces.size());
+    Joiner(Adjacency& adjacency, const Bvh& bvh, Rule rule)
+        : adjacency_(adjacency), bvh_(bvh), rule_(rule), pieces_(adjacency.faces.size()) {
+        const EdgeTable edges(adjacency.faces, 3 * adjacency.faces.size());
         count_copies(edges);
         leave_out_needles(edges);
-        skin.seams = {};
+        adjacency.seams = {};
         std::vector<EdgeUse> uses;
         edges.for_each([&](std::span<const HalfEdge> halves) {
             if (halves.size() == 2 && is_counted(halves[0]) && is_counted(halves[1])) [[likely]] {
@@ -27,7 +27,7 @@ public:
                 if (is_counted(half)) uses.push_back(use_of(half));
             }
             if (can_join(uses) && !is_open(uses)) return join({uses[0], uses[1]});
-            for (const EdgeUse& use : uses) skin.seams.add(use);
+            for (const EdgeUse& use : uses) adjacency.seams.add(use);
         });
         // Two faces that disagree may each have a partner along a T-junction.
         reopen_if([](const Pair&) { return true; });
@@ -37,15 +37,15 @@ public:
         std::uint64_t count = 0;
         std::int64_t net = 0;
         for (const EdgeUse& use : uses) {
-            count += skin_.copies[use.face].count;
-            net += std::int64_t{use.direction} * skin_.copies[use.face].net;
+            count += adjacency_.copies[use.face].count;
+            net += std::int64_t{use.direction} * adjacency_.copies[use.face].net;
         }
         return uses.size() == 1 || count % 2 != 0 || net != 0;
     }
 
     [[nodiscard]] std::size_t open_edge_count() const {
         std::size_t count = 0;
-        skin_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
+        adjacency_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
             count += static_cast<std::size_t>(uses.size() != 2 && is_open(uses));
         });
         return count;
@@ -54,9 +54,9 @@ public:
     /// Once exact stitching has found no partners for them, two faces that merely disagree are not
     /// taken for the sides of a crack, unless a real one leads there.
     void rejoin_away_from_open_edges() {
-        if (skin_.seams.empty()) return;
-        std::vector<bool> is_open_end(3 * skin_.faces.size());
-        skin_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
+        if (adjacency_.seams.empty()) return;
+        std::vector<bool> is_open_end(3 * adjacency_.faces.size());
+        adjacency_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
             if (is_open(uses) && !can_join(uses))
                 is_open_end[uses[0].low] = is_open_end[uses[0].high] = true;
         });
@@ -68,44 +68,45 @@ public:
     void finish() {
         join_seams_if([](const EdgeUse&) { return true; });
         turn_to_agree();
-        skin_.patch_of.assign(skin_.faces.size(), no_patch);
-        skin_.turn.resize(skin_.faces.size());
-        for (Slot face = 0; face < skin_.faces.size(); ++face) {
+        adjacency_.patch_of.assign(adjacency_.faces.size(), no_patch);
+        adjacency_.turn.resize(adjacency_.faces.size());
+        for (Slot face = 0; face < adjacency_.faces.size(); ++face) {
             spend_in_turn(face);
-            if (skin_.copies[face].count == 0) continue;
+            if (adjacency_.copies[face].count == 0) continue;
             const auto [root, sign] = pieces_.find(face);
-            skin_.patch_of[face] = root == face ? skin_.patch_count++ : skin_.patch_of[root];
-            skin_.turn[face] = static_cast<std::int8_t>(sign);
+            adjacency_.patch_of[face] =
+                root == face ? adjacency_.patch_count++ : adjacency_.patch_of[root];
+            adjacency_.turn[face] = static_cast<std::int8_t>(sign);
         }
     }
 
-    bool is_closed = true;
     bool is_manifold = true;  ///< each edge has two faces
     std::size_t doubled_faces = 0;
 
 private:
     using Pair = std::array<EdgeUse, 2>;
 
-    [[nodiscard]] bool is_counted(HalfEdge half) const { return skin_.copies[half / 3].count > 0; }
+    [[nodiscard]] bool is_counted(HalfEdge half) const {
+        return adjacency_.copies[half / 3].count > 0;
+    }
 
     [[nodiscard]] EdgeUse use_of(HalfEdge half) const {
-        const Vertex from = start_of(skin_.faces, half);
-        const Vertex to = end_of(skin_.faces, half);
-        return {std::min(from, to), std::max(from, to), apex_of(skin_.faces, half), half / 3,
+        const Vertex from = start_of(adjacency_.faces, half);
+        const Vertex to = end_of(adjacency_.faces, half);
+        return {std::min(from, to), std::max(from, to), apex_of(adjacency_.faces, half), half / 3,
                 from < to ? 1 : -1};
     }
 
     void count_copies(const EdgeTable& edges) {
-        const std::span<const Face> faces = skin_.faces;
-        skin_.copies.resize(faces.size());
+        const std::span<const Face> faces = adjacency_.faces;
+        adjacency_.copies.resize(faces.size());
         for (std::size_t face = 0; face < faces.size(); ++face)
-            skin_.copies[face] = repeats_a_vertex(faces[face]) ? Copies{} : Copies{1, 1};
+            adjacency_.copies[face] = repeats_a_vertex(faces[face]) ? Copies{} : Copies{1, 1};
         edges.for_each([&](std::span<const HalfEdge> halves) {
             if (halves.size() == 2 && apex_of(faces, halves[0]) != apex_of(faces, halves[1]))
                 [[likely]]
                 return;
             is_manifold = false;
-            is_closed = is_closed && halves.size() % 2 == 0;
             for_each_equal_run(
                 halves, [&](HalfEdge half) { return apex_of(faces, half); },
                 [&](std::span<const HalfEdge> same) {
@@ -115,9 +116,9 @@ private:
                     for (const HalfEdge half : same) {
                         copies.net += start_of(faces, half) == start_of(faces, first) ? 1 : -1;
                         if (half != first)
-                            doubled_faces += std::exchange(skin_.copies[half / 3], {}).count;
+                            doubled_faces += std::exchange(adjacency_.copies[half / 3], {}).count;
                     }
-                    skin_.copies[first / 3] = copies;
+                    adjacency_.copies[first / 3] = copies;
                 });
         });
     }
@@ -129,10 +130,10 @@ private:
             if (halves.size() == 2) return;
             for (const HalfEdge half : halves) {
                 const auto corner = [&](std::size_t i) {
-                    return position_of(bvh_, skin_.faces[half / 3][i]);
+                    return position_of(bvh_, adjacency_.faces[half / 3][i]);
                 };
                 if (is_counted(half) && is_degenerate({corner(0), corner(1), corner(2)}))
-                    skin_.copies[half / 3] = {};
+                    adjacency_.copies[half / 3] = {};
             }
         });
     }
@@ -145,8 +146,8 @@ private:
     /// The literal rules join only faces that count alike.
     [[nodiscard]] bool can_join(std::span<const EdgeUse> uses) const {
         if (uses.size() != 2) return false;
-        const Copies a = skin_.copies[uses[0].face];
-        const Copies b = skin_.copies[uses[1].face];
+        const Copies a = adjacency_.copies[uses[0].face];
+        const Copies b = adjacency_.copies[uses[1].face];
         return rule_ == Rule::nonzero ? a.net == b.net * turn_between(uses)
                                       : rule_ != Rule::parity || a.count % 2 == b.count % 2;
     }
@@ -154,13 +155,14 @@ private:
     void join(const Pair& pair) {
         const int turn = turn_between(pair);
         const bool do_agree =
-            sign(skin_.copies[pair[0].face].net) * sign(skin_.copies[pair[1].face].net) != -turn;
+            sign(adjacency_.copies[pair[0].face].net) * sign(adjacency_.copies[pair[1].face].net) !=
+            -turn;
         if (!do_agree || !pieces_.unite(pair[0].face, pair[1].face, turn)) misfits_.push_back(pair);
     }
 
     template <class Condition>
     void join_seams_if(Condition condition) {
-        skin_.seams.keep_edges([&](std::span<const EdgeUse> uses) {
+        adjacency_.seams.keep_edges([&](std::span<const EdgeUse> uses) {
             if (!can_join(uses) || !condition(uses[0])) return true;
             join({uses[0], uses[1]});
             return false;
@@ -171,10 +173,10 @@ private:
     void reopen_if(Condition condition) {
         std::erase_if(misfits_, [&](const Pair& pair) {
             if (!condition(pair)) return false;
-            for (const EdgeUse& use : pair) skin_.seams.add(use);
+            for (const EdgeUse& use : pair) adjacency_.seams.add(use);
             return true;
         });
-        skin_.seams.sort();
+        adjacency_.seams.sort();
     }
 
     /// A one-sided surface cannot agree, and stays as it is given.
@@ -189,22 +191,21 @@ private:
         for (const Pair& pair : misfits_) {
             if (!unite(trial, pair)) conflicts.push_back(pair[0].face);
         }
-        std::vector<bool> is_one_sided(skin_.faces.size());
+        std::vector<bool> is_one_sided(adjacency_.faces.size());
         for (const Slot face : conflicts) is_one_sided[trial.find(face).root] = true;
         reopen_if([&](const Pair& pair) { return is_one_sided[trial.find(pair[0].face).root]; });
         for (const Pair& pair : misfits_) unite(pieces_, pair);
     }
 
-    Skin& skin_;
+    Adjacency& adjacency_;
     const Bvh& bvh_;
     Rule rule_;
     DisjointSets pieces_;
     std::vector<Pair> misfits_;  ///< edges whose two faces disagree
 };
 
-Skin::Skin(const Bvh& bvh, Rule rule) : faces(faces_of(bvh)) {
+Adjacency::Adjacency(const Bvh& bvh, Rule rule) : faces(faces_of(bvh)) {
     std::optional<Joiner> joiner(std::in_place, *this, bvh, rule);
-    findings.is_closed = joiner->is_closed ? 1 : 0;
     const auto is_open = [&](std::span<const EdgeUse> uses) { return joiner->is_open(uses); };
     seams.stitch(bvh, is_open, Seams::Fit::exact);
     joiner->rejoin_away_from_open_edges();
@@ -224,10 +225,9 @@ Skin::Skin(const Bvh& bvh, Rule rule) : faces(faces_of(bvh)) {
     is_seamless_ = joiner->is_manifold && seams.empty() && !has_moved;
 }
 
-bool Skin::still_fits(const Bvh& bvh) const {
+bool Adjacency::still_fits(const Bvh& bvh) const {
     std::vector<Point> vertices;
-    for (Slot slot = 0; slot < faces.size(); ++slot) {
-        if (bvh.is_padding(slot)) continue;
+    for (const Slot slot : bvh.slots()) {
         if (copies[slot].count == 0) return false;  // its corners may have parted
         for (std::size_t i = 0; i < 3; ++i) {
             if (faces[slot][i] == 3 * std::size_t{slot} + i) {
@@ -246,7 +246,7 @@ bool Skin::still_fits(const Bvh& bvh) const {
     return true;
 }
 
-std::size_t Skin::bytes() const {
+std::size_t Adjacency::bytes() const {
     return faces.size() * (sizeof(Face) + sizeof(Copies) + sizeof(std::uint32_t) + 1);
 }
 

@@ -13,13 +13,14 @@ struct Copies {
     std::int32_t net;  ///< those that turn as this one does, less the others
 };
 
-class Skin {
+class Adjacency {
 public:
-    Skin(const Bvh& bvh, Rule rule);
+    Adjacency(const Bvh& bvh, Rule rule);
 
     /// Whether it has no seams, and so depends only on which corners are one vertex.
     [[nodiscard]] bool is_seamless() const { return is_seamless_; }
-    /// For a seamless skin, and the same tree with other coordinates: whether those are unchanged.
+    /// For a seamless adjacency, and the same tree with other coordinates: whether those are
+    /// unchanged.
     [[nodiscard]] bool still_fits(const Bvh& bvh) const;
     [[nodiscard]] std::size_t bytes() const;
 

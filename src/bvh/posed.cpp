@@ -1,0 +1,74 @@
+#include "bvh/posed.hpp"
+
+#include "bvh/query/nearest.hpp"
+#include "bvh/walk.hpp"
+
+namespace gts_bbox {
+
+double Posed::gap_to(const Point& p, Place place, const Pose& normals) const {
+    const Extent extent(*bvh_, place);
+    const Point away = p - pose_->move(extent.centre);
+    double gap = 0;
+    for (const Point& direction :
+         {away, normals.turn(extent.axes[1]), normals.turn(extent.axes[2])}) {
+        const Point axis = (dot(direction, away) < 0 ? -1.0 : 1.0) * unit_vector(direction);
+        gap = max(gap, dot(axis, away) - extent.reach(pose_->turn_back(axis)));
+    }
+    return gap - derived::long_test_error * (max_norm(p) + magnitude());
+}
+
+Match Posed::closest(const Point& p, Match limit) const {
+    if (empty()) return limit;
+    const auto measure = [&](Slot slot) {
+        const double distance = foot_on(bvh_->shape, triangle(slot), p).distance;
+        limit = std::min(limit, {distance, bvh_->ids[slot], slot});
+        return true;
+    };
+    if (!pose_) {
+        kernels().visit_near(*bvh_, {p, limit.value},
+                             [&](Match match) { return limit = std::min(limit, match); });
+    } else if (inverse().condition <= tuned::nearly_rigid && is_in_range(inverse().pose.move(p))) {
+        const double slack = slack_for(max_norm(p));
+        const auto reach = [&] { return limit.value * inverse().stretch + slack; };
+        kernels().visit_near(*bvh_, {inverse().pose.move(p), reach()}, [&](Match match) {
+            measure(match.slot);
+            return Match::none(reach());
+        });
+    } else {
+        const Pose normals = pose_->normalised().cofactors();
+        walk(
+            *bvh_, [&](const Branch& branch) { return branch.rank <= limit.value; }, measure,
+            [&](Place place) { return gap_to(p, place, normals); });
+    }
+    return limit;
+}
+
+void Posed::visit_moved_boxes(const Box3& box, Kernels::OverlapVisitor visit) const {
+    walk(
+        *bvh_,
+        [&](const Branch& branch) {
+            return overlaps(pose_->move(box_at(*bvh_, branch.place)), box);
+        },
+        [&](Slot slot) { return visit(slot) != Next::stop; });
+}
+
+void Posed::visit_along(const Ray& ray, Kernels::RayVisitor visit) const {
+    if (!pose_) return kernels().visit_along_one(*bvh_, ray, 0, visit);
+    if (inverse().is_usable()) {
+        const Ray back{inverse().pose.move(ray.origin),
+                       {},
+                       inverse().pose.turn(ray.direction().rounded()),
+                       ray.t_min,
+                       ray.t_max};
+        if (is_in_range(back.origin) && is_in_range(back.head) &&
+            max_norm(back.head) > derived::least_length)
+            return kernels().visit_along_one(*bvh_, back, 2 * slack_for(max_norm(ray.origin)),
+                                             visit);
+    }
+    for (const Slot slot : bvh_->slots()) {
+        spend(1);
+        visit(0, slot);
+    }
+}
+
+}  // namespace gts_bbox

@@ -1,0 +1,44 @@
+// What the queries between two things are about, and what they find.
+#pragma once
+
+#include "model/model.hpp"
+
+namespace gts_bbox {
+
+using PartId = std::int64_t;
+
+/// A model in a pose: one of a scene, or an index for the length of a call.
+struct Part {
+    std::shared_ptr<const Model> model;
+    Posed posed;
+    PartId id = -1;
+
+    /// The model must outlive it. A null pose leaves it where it is.
+    static Part borrowing(const Model& model, const Pose* pose = nullptr) {
+        return {{std::shared_ptr<const Model>(), &model}, Posed(model.bvh(), pose)};
+    }
+
+    [[nodiscard]] bool has_inside() const { return posed.bvh().shape == Shape::triangle; }
+    /// It works out the solid, if that is still to do.
+    [[nodiscard]] bool holds(const Point& p) const {
+        return has_inside() && model->solid().side_of(p, posed) != Side::outside;
+    }
+};
+
+/// A distance or a time, and the pair of primitives that have it.
+struct Contact {
+    double value = no_limit;
+    std::int64_t id = -1;
+    std::int64_t other_id = -1;
+    Point point = no_point;
+    Point other_point = no_point;
+    PartId part = -1;  ///< that has the primitive `id`
+
+    [[nodiscard]] bool is_found() const { return value < no_limit; }
+    /// Ties go to the lowest part.
+    [[nodiscard]] bool beats(const Contact& other) const {
+        return is_found() && std::pair(value, part) < std::pair(other.value, other.part);
+    }
+};
+
+}  // namespace gts_bbox

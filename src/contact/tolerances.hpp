@@ -1,0 +1,68 @@
+// The tolerances of queries between two trees; geometry/tolerances.hpp explains the kinds.
+#pragma once
+
+#include "geometry/tolerances.hpp"
+
+namespace gts_bbox {
+
+/// Thrown for a caller's tolerance that rounding leaves no room for.
+struct TooFine {
+    double tolerance;
+    double finest;
+};
+
+inline void require_room_for(double tolerance, double finest) {
+    if (tolerance < finest) throw TooFine{tolerance, finest};
+}
+
+namespace derived {
+
+/// Of a vertex on its way, relative to the magnitudes of the parts and of the motion.
+inline constexpr double motion_error = 16 * epsilon;
+/// Of the box around an arc, relative to its radius.
+inline constexpr double arc_error = 512 * epsilon;
+/// Of the difference of two bounds, relative to the tolerance that it is held to.
+inline constexpr double difference_error = 8 * epsilon;
+/// A pose whose entries are beyond this, or all under its inverse, is applied to the vertices: its
+/// product with another's inverse could overflow when squared.
+inline constexpr double largest_scale = 1e40;
+
+}  // namespace derived
+
+namespace measured {
+
+// These rest on the error of the distance kernel, which is tested against rationals to be under 16
+// epsilon. Both are relative to the largest coordinate.
+
+/// Of a sum of two distances.
+inline constexpr double depth_error = 32 * epsilon;
+/// Of a distance from a corner of a piece, with the rounding of every cut that made the piece.
+inline constexpr double hausdorff_error = 1024 * epsilon;
+
+}  // namespace measured
+
+namespace chosen {
+
+/// How far from a rotation the turn between two poses may be, for each unit of their condition
+/// number, and at most. Matrices that were printed with three decimals are within it.
+inline constexpr double turn_tolerance = 4e-3;
+inline constexpr double widest_turn_tolerance = 0.05;
+/// Whether an open solid holds a cell is asked this share of the way from each corner to the
+/// middle.
+inline constexpr double corner_inset = 0x1p-4;
+
+}  // namespace chosen
+
+namespace tuned {
+
+/// Past so many cuts, every other one halves the piece, which is sure to make it small.
+inline constexpr unsigned max_guided_depth = 48;
+/// A cut is aimed from this share of the way from a cell's worst corner to its middle.
+inline constexpr double aim_inset = 0x1p-10;
+/// As a share of the motion. A pair that can only advance by less is opened instead.
+inline constexpr double shortest_step = 0x1p-10;
+/// Under a pose with a greater condition number, a wide search is faster on moved vertices.
+inline constexpr double skewed = 1 + 0x1p-4;
+
+}  // namespace tuned
+}  // namespace gts_bbox
