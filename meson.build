@@ -27,6 +27,8 @@ if get_option('fused').enabled() and not glib.found()
   error('-Dfused=enabled concerns only the classic API, which is not being built.')
 endif
 
+# Units compile faster. A debug build goes file by file, as a linter or a debugger wants.
+unity = get_option('buildtype') == 'debug' ? 'off' : 'on'
 subdir('src')
 if get_option('python')
   subdir_done()

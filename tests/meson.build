@@ -31,7 +31,7 @@ endif
 
 # Tests spend their time in the library, so they are built for a quick compile.
 # In units, each reads GoogleTest's headers once.
-quick = ['unity=on', 'unity_size=10'] + (get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [])
+quick = ['unity=' + unity, 'unity_size=10'] + (get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [])
 if meson.is_cross_build()
   gtest_home = '/usr/src/googletest/googletest'
   gtest_include = include_directories(gtest_home, gtest_home / 'include', is_system: true)
@@ -83,8 +83,16 @@ programs = {
       'unit/curves/curves_test.cpp',
       'unit/model/saved_test.cpp',
       'unit/scene/scene_test.cpp',
+    ),
+    'needs': internals,
+    'runs': each_isa,
+  },
+  'solids': {
+    'sources': files(
+      'unit/solid/anywhere_test.cpp',
       'unit/solid/examples_test.cpp',
       'unit/solid/laws_test.cpp',
+      'unit/solid/surface_test.cpp',
     ),
     'needs': internals,
     'runs': each_isa,

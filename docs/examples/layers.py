@@ -25,8 +25,10 @@ def main(picture: str) -> None:
     plan = figure.add_axes((0.58, 0.02, 0.41, 0.96), aspect="equal")
     area = 0.0
     for i in range(len(curves)):
-        x, y, z = np.concatenate([curves[i], curves[i][:1]]).T
-        area += np.sum(x[:-1] * y[1:] - x[1:] * y[:-1]) / 2  # holes come out negative
+        x, y, z = curves[i].T
+        if curves.closed[i]:  # A mesh with holes also gives open lines, which have no area.
+            x, y, z = np.concatenate([curves[i], curves[i][:1]]).T
+            area += np.sum(x[:-1] * y[1:] - x[1:] * y[:-1]) / 2  # inner loops come out negative
         colour = colormaps["viridis"](z[0] + 0.5)
         stack.plot(x, y, z, color=colour, linewidth=0.8)
         if z[0] > 0:

@@ -173,8 +173,15 @@ GtsBBStatus gts_bb_index_inspect(const GtsBBIndex* index, const GtsBBOptions* op
 GtsBBStatus gts_bb_index_contains(const GtsBBIndex* index, const GtsBBArray* points,
                                   const GtsBBOptions* options, uint8_t* inside);
 
-/* As gts_bb_index_closest(), but distances are negative inside, and 0 on the surface and only
- * there. Beyond `max_distance` they are INFINITY or -INFINITY. */
+/* volume[1], area[1] and centroid[3] of the solid. Overlapping parts count once, and buried faces
+ * not at all. Holes are spanned by lids, which is a judgement. Without a volume, the centroid is
+ * NaN. */
+GtsBBStatus gts_bb_index_measure(const GtsBBIndex* index, const GtsBBOptions* options,
+                                 double* volume, double* area, double* centroid);
+
+/* As gts_bb_index_closest(), but to the solid's surface: the triangles, less what has solid on both
+ * sides or faces a gap of rounding size. Distances are negative inside, and 0 on that surface and
+ * only there. Beyond `max_distance` they are INFINITY or -INFINITY. */
 GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArray* points,
                                          double max_distance, const GtsBBOptions* options,
                                          double* distances, int64_t* ids, double* points_found,
@@ -318,12 +325,13 @@ GtsBBStatus gts_bb_index_sweep(const GtsBBIndex* index, const GtsBBIndex* other,
                                int64_t* ids, int64_t* other_ids, double* points,
                                double* other_points);
 
-/* ---- Curves: for triangles. Segments are joined by the edges that they end on, with flipped faces
- * and cracks made good, so closed meshes give closed curves. ---- */
+/* ---- Curves: for triangles. Flipped faces and cracks are made good, so closed meshes give closed
+ * curves. ---- */
 
-/* The curves on the planes dot(normal, p) = offset, in order of plane. `normal` is 3 doubles, and
- * `offsets` has one number in each row. A plane acts as if it lay just beyond its offset. Seen from
- * where the normal points, outer loops turn anticlockwise, and holes clockwise. */
+/* The solid's outline on the planes dot(normal, p) = offset, in order of plane. `normal` is 3
+ * doubles, and `offsets` has one number in each row. A plane acts as if it lay just beyond its
+ * offset. Seen from where the normal points, outer loops turn anticlockwise, and holes clockwise.
+ */
 GtsBBStatus gts_bb_index_section(const GtsBBIndex* index, const double* normal,
                                  const GtsBBArray* offsets, const GtsBBOptions* options,
                                  GtsBBCurves** curves);

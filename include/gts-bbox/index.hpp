@@ -122,6 +122,10 @@ public:
         return report;
     }
 
+    [[nodiscard]] Measures measure(const Options& options = {}) const {
+        return ask<Measures>(1, gts_bb_index_measure, &options);
+    }
+
     [[nodiscard]] Closest<One> closest(const Point& point, double max_distance = unlimited,
                                        const Options& options = {}) const {
         return ask_one<Closest<One>>(gts_bb_index_closest_one, gts_bb_index_closest, point, options,

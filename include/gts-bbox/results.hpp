@@ -111,6 +111,14 @@ struct Sweep {
     auto columns() { return std::tie(t, id, other_id, point, other_point); }
 };
 
+struct Measures {
+    double volume;
+    double area;
+    Point centroid;
+
+    auto columns() { return std::tie(volume, area, centroid); }
+};
+
 /// k entries for each query.
 struct Nearest {
     std::vector<double> distance;

@@ -74,10 +74,11 @@ struct PairSearch {
     const Bvh& first;
     const Bvh& second;
     OverlapTest test;
-    const Pose* pose = nullptr;  ///< moves `second`, if there is one
-    double limit = 0;            ///< a distance, for the exact test
-    bool is_self = false;        ///< the trees are one, and only pairs of rising slots count
-    bool skips_copies = false;   ///< of a primitive, with higher ids; it may still visit some
+    const Pose* pose = nullptr;    ///< moves `second`, if there is one
+    double limit = 0;              ///< a distance, for the exact test
+    bool is_self = false;          ///< the trees are one, and only pairs of rising slots count
+    bool skips_copies = false;     ///< of a primitive, with higher ids; it may still visit some
+    bool is_limit_slight = false;  ///< beside the primitives, so that it is searched as 0 is
     Place first_part = no_place;
     Place second_part = no_place;
     /// Asked about two subtrees whose gap is too near the limit for floats to tell.

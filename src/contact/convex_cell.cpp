@@ -46,34 +46,13 @@ std::vector<Point> hull_in(const Plane& plane, std::vector<Point> points, double
     return hull;
 }
 
-Point between(const Point& a, double a_height, const Point& b, double b_height) {
-    return a + a_height / (a_height - b_height) * (b - a);
-}
-
 }  // namespace
-
-Point ConvexCell::middle() const {
-    Point sum{};
-    for (const Point& corner : corners) sum = sum + (corner - corners[0]);
-    return corners[0] + 1 / static_cast<double>(corners.size()) * sum;
-}
 
 void ConvexCell::add(const Triangle& triangle, std::uint32_t surface) {
     const Point normal = unit_normal(triangle);
     if (normal == Point{}) return;
     shards.push_back({normal, static_cast<std::uint32_t>(shard_corners_.size()), 3, surface});
     shard_corners_.insert(shard_corners_.end(), triangle.begin(), triangle.end());
-}
-
-std::array<bool, 2> ConvexCell::sides_of(std::span<const Point> points, const Plane& plane,
-                                         double slack) {
-    double low = 0;
-    double high = 0;
-    for (const Point& p : points) {
-        low = min(low, plane.height_of(p));
-        high = max(high, plane.height_of(p));
-    }
-    return {(low < -slack), (high > slack)};
 }
 
 // Every two corners on either side are tried, so that no topology can come out inconsistent.
@@ -107,14 +86,10 @@ std::array<ConvexCell, 2> ConvexCell::split(const Plane& plane, double slack) co
             if (!sides[side] || parts[side].corners.empty()) continue;
             std::vector<Point>& kept = parts[side].shard_corners_;
             const auto first = static_cast<std::uint32_t>(kept.size());
-            if (!sides[1 - side]) kept.insert(kept.end(), polygon.begin(), polygon.end());
-            for (std::size_t i = 0; sides[1 - side] && i < polygon.size(); ++i) {
-                const Point& next = polygon[i + 1 == polygon.size() ? 0 : i + 1];
-                const double height = plane.height_of(polygon[i]);
-                const double next_height = plane.height_of(next);
-                if ((side == 0 ? height : -height) <= slack) kept.push_back(polygon[i]);
-                if (min(height, next_height) < -slack && max(height, next_height) > slack)
-                    kept.push_back(between(polygon[i], height, next, next_height));
+            if (sides[1 - side]) {
+                append_part(polygon, plane, side, slack, kept);
+            } else {
+                kept.insert(kept.end(), polygon.begin(), polygon.end());
             }
             parts[side].shards.push_back({shards[turn].normal, first,
                                           static_cast<std::uint32_t>(kept.size() - first),

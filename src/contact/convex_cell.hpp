@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "geometry/box.hpp"
-#include "geometry/plane.hpp"
+#include "geometry/polygon.hpp"
 
 namespace gts_bbox {
 
@@ -27,17 +27,11 @@ public:
     [[nodiscard]] std::span<const Point> corners_of(const Shard& shard) const {
         return {&shard_corners_[shard.first], shard.size};
     }
-    [[nodiscard]] Point middle() const;
     void add(const Triangle& triangle, std::uint32_t surface);
 
     /// The part behind the plane, and the part before it. What is within `slack` of it counts as in
     /// it: such a shard goes to neither, and such a part has no corners.
     [[nodiscard]] std::array<ConvexCell, 2> split(const Plane& plane, double slack) const;
-
-    /// Whether some of the points are behind the plane by more than `slack`, and whether some are
-    /// before it.
-    static std::array<bool, 2> sides_of(std::span<const Point> points, const Plane& plane,
-                                        double slack);
 
 private:
     void split_corners(const Plane& plane, double slack, std::array<ConvexCell, 2>& parts) const;

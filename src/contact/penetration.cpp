@@ -43,6 +43,8 @@ public:
     DepthSearch(const Part& first, const Part& second, double tolerance,
                 std::optional<double> threshold)
         : parts_{first, second},
+          surfaces_{first.posed.with_tree(first.model->surface().tree()),
+                    second.posed.with_tree(second.model->surface().tree())},
           slack_(slack_between(first.posed, second.posed)),
           gap_(tolerance - 2 * allowance()),
           threshold_(threshold),
@@ -119,7 +121,7 @@ private:
     };
 
     Probe probe(const Point& p) {
-        const std::array matches{parts_[0].posed.closest(p), parts_[1].posed.closest(p)};
+        const std::array matches{surfaces_[0].closest(p), surfaces_[1].closest(p)};
         const double sum = matches[0].value + matches[1].value;
         const bool is_higher = sum > found_.lower;
         const bool is_taken = is_higher && parts_[0].holds(p) && parts_[1].holds(p);
@@ -127,9 +129,8 @@ private:
             found_.lower = sum;
             found_.point = p;
         }
-        return {
-            {parts_[0].posed[matches[0].slot].corners, parts_[1].posed[matches[1].slot].corners},
-            is_higher && !is_taken};
+        return {{surfaces_[0].triangle(matches[0].slot), surfaces_[1].triangle(matches[1].slot)},
+                is_higher && !is_taken};
     }
 
     /// The greatest sum of the distances to two triangles, and the corner that has it.
@@ -168,7 +169,7 @@ private:
 
     void consider(Region region, double upper) {
         if (region.cell.corners.empty()) return;
-        region.middle = region.cell.middle();
+        region.middle = mean_of(region.cell.corners);
         if (is_outside(region, 0) || is_outside(region, 1)) return;
         const Probe middle = probe(region.middle);
         // Only a forged file gives a closed solid whose inside changes where there is no face.
@@ -204,7 +205,7 @@ private:
             Point counts{};
             for (std::size_t i = 0; i < shards.size(); i += stride) {
                 const auto [behind, before] =
-                    ConvexCell::sides_of(region.cell.corners_of(shards[i]), plane, slack_);
+                    sides_of(region.cell.corners_of(shards[i]), plane, slack_);
                 counts = counts + Point{behind ? 1.0 : 0.0, before ? 1.0 : 0.0, 1};
             }
             spend(8);
@@ -285,7 +286,7 @@ private:
         const std::size_t part = excess(1) > excess(0) ? 1 : 0;
         const Plane plane = plane_between(region, near[part], far[part]);
         const auto [behind, before] =
-            ConvexCell::sides_of(region.cell.corners, plane, max(gap_ / 16, 2 * slack_));
+            sides_of(region.cell.corners, plane, max(gap_ / 16, 2 * slack_));
         return behind && before ? plane : halving(region);
     }
 
@@ -298,6 +299,7 @@ private:
     }
 
     std::array<Part, 2> parts_;
+    std::array<Posed, 2> surfaces_;
     double slack_;
     double gap_;  ///< that may stay between the bounds
     std::optional<double> threshold_;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "bvh/walk.hpp"
+#include "curves/outline.hpp"
 #include "curves/tolerances.hpp"
 #include "runtime/small_vector.hpp"
 
@@ -14,9 +15,10 @@ constexpr std::size_t planes_per_run = 32;
 
 class Slicer {
 public:
-    Slicer(const Solid& solid, const Point& normal)
-        : solid_(solid),
-          walls_(solid.walls()),
+    Slicer(const Surface& surface, const Point& normal)
+        : surface_(surface),
+          solid_(surface.solid()),
+          walls_(surface.is_plain() ? solid_.walls() : surface.tree()),
           normal_(normal),
           error_(derived::height_error *
                      dot(abs(normal), max(abs(walls_.bounds.low), abs(walls_.bounds.high))) +
@@ -26,12 +28,13 @@ public:
     [[nodiscard]] std::vector<std::vector<Slot>> candidates(std::span<const double> offsets) const {
         assert(std::ranges::is_sorted(offsets));
         std::vector<std::vector<Slot>> slots(offsets.size());
+        const double lift = surface_.is_plain() ? 0 : lift_of_plane(surface_, normal_);
         const auto between = [&](double low, double high) {
             const auto count = [&](auto is_before) {
                 return std::ranges::count_if(offsets, is_before);
             };
             return std::span(
-                slots.begin() + count([&](double x) { return x < low - 2 * error_; }),
+                slots.begin() + count([&](double x) { return x < low - 2 * error_ - lift; }),
                 slots.begin() + count([&](double x) { return x <= high + 2 * error_; }));
         };
         const auto is_cut = [&](const Branch& branch) {
@@ -51,6 +54,7 @@ public:
     }
 
     void cut(std::span<const Slot> slots, double offset, Curves& curves) {
+        if (!surface_.is_plain()) return add_outline(surface_, slots, normal_, offset, curves);
         segments_.resize(0);
         spend(slots.size());
         for (const Slot slot : slots) {
@@ -115,6 +119,7 @@ private:
         return abs(height) > error_ ? sign(height) : exact_height(p, offset).sign();
     }
 
+    const Surface& surface_;
     const Solid& solid_;
     const Bvh& walls_;
     Point normal_;
@@ -124,7 +129,7 @@ private:
 
 }  // namespace
 
-Curves section(const Solid& solid, const Point& normal, std::span<const double> offsets,
+Curves section(const Surface& surface, const Point& normal, std::span<const double> offsets,
                const Execution& execution) {
     std::vector<std::size_t> order(offsets.size());
     std::iota(order.begin(), order.end(), 0);
@@ -140,7 +145,7 @@ Curves section(const Solid& solid, const Point& normal, std::span<const double> 
     std::vector<Curves> runs((offsets.size() + planes_per_run - 1) / planes_per_run);
     parallel_for(
         offsets.size(), planes_per_run, execution, [&](std::size_t begin, std::size_t end) {
-            Slicer slicer(solid, normal);
+            Slicer slicer(surface, normal);
             std::vector<double> rising;
             for (std::size_t turn = begin; turn < end; ++turn)
                 rising.push_back(offsets[order[turn]]);

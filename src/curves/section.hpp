@@ -2,13 +2,13 @@
 
 #include "curves/curves.hpp"
 #include "runtime/parallel.hpp"
-#include "solid/solid.hpp"
+#include "solid/surface/surface.hpp"
 
 namespace gts_bbox {
 
 /// The curves on the planes dot(normal, p) = offset, in order of plane. A vertex in a plane counts
 /// as behind it. Seen from the front, the material is on a curve's left.
-Curves section(const Solid& solid, const Point& normal, std::span<const double> offsets,
+Curves section(const Surface& surface, const Point& normal, std::span<const double> offsets,
                const Execution& execution);
 
 }  // namespace gts_bbox

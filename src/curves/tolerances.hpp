@@ -3,9 +3,26 @@
 
 #include "geometry/tolerances.hpp"
 
-namespace gts_bbox::derived {
+namespace gts_bbox {
+
+namespace derived {
 
 /// Of a point's height along a normal, relative to the sum of its terms' magnitudes.
 inline constexpr double height_error = 8 * epsilon;
 
-}  // namespace gts_bbox::derived
+}  // namespace derived
+
+namespace measured {
+
+/// Of a corner of a piece of a face, relative to the largest coordinate.
+inline constexpr double piece_error = 512 * epsilon;
+
+}  // namespace measured
+
+namespace chosen {
+
+/// Where a curve may end, a gap in it is closed up to so many widths of a crack.
+inline constexpr double widest_gap_in_cracks = 16;
+
+}  // namespace chosen
+}  // namespace gts_bbox

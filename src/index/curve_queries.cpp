@@ -26,11 +26,10 @@ struct OwningCurves : GtsBBCurves {
     Curves own;
 };
 
-/// It is made within the call, which can then stop that.
-const Solid& surface_of(const Model& mesh, const char* name) {
+const Model& not_empty(const Model& mesh, const char* name) {
     if (mesh.bvh().size == 0)
         fail(GTS_BB_ERROR_KIND, "this query needs triangles, but %s is empty", name);
-    return mesh.repaired();
+    return mesh;
 }
 
 }  // namespace
@@ -55,7 +54,7 @@ GtsBBStatus gts_bb_index_section(const GtsBBIndex* index, const double* normal,
                 fail(GTS_BB_ERROR_ARGUMENT, "offsets[%zu] is not finite", row);
         }
         result = new OwningCurves(
-            section(surface_of(mesh, "index"), direction, levels, call.execution()), true);
+            section(not_empty(mesh, "index").surface(), direction, levels, call.execution()), true);
     });
 }
 
@@ -69,9 +68,10 @@ GtsBBStatus gts_bb_index_intersection(const GtsBBIndex* index, const GtsBBIndex*
         Pose storage;
         const Pose* placed = PoseRows(pose, second.bvh(), "pose").read_only_one(storage);
         const Call call(options, option::none, first.bvh().size);
-        const Solid& fixed = surface_of(first, "index");
+        const Solid& fixed = not_empty(first, "index").repaired();
         result = new OwningCurves(
-            intersection(fixed, surface_of(second, "other"), placed, call.execution()), false);
+            intersection(fixed, not_empty(second, "other").repaired(), placed, call.execution()),
+            false);
     });
 }
 

@@ -57,9 +57,9 @@ GtsBBStatus gts_bb_index_signed_distance_grid(const GtsBBIndex* index, const Gts
         }
         const Call call(options, option::sign, cells.cell_count());
         const NormalSign* normals = mesh.normals_for(call);
-        const Solid& solid = normals != nullptr ? normals->solid() : mesh.solid();
+        const Signs signs{normals, normals == nullptr ? &mesh.surface() : nullptr};
         const auto fill = [&](auto* values) {
-            signed_distance_grid(solid, normals, cells, max_distance, call.execution(), values);
+            signed_distance_grid(signs, cells, max_distance, call.execution(), values);
         };
         if (distances == nullptr) return;
         if (type == GTS_BB_FLOAT) return fill(static_cast<float*>(distances));

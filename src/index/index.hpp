@@ -63,6 +63,7 @@ public:
     [[nodiscard]] const gts_bbox::Bvh& bvh() const { return model().bvh(); }
     [[nodiscard]] const gts_bbox::Bvh& triangles() const { return mesh().bvh(); }
     [[nodiscard]] const gts_bbox::Solid& solid() const { return mesh().solid(); }
+    [[nodiscard]] const gts_bbox::Surface& surface() const { return mesh().surface(); }
     /// Null unless the call takes its signs from normals.
     [[nodiscard]] const gts_bbox::NormalSign* normals_for(const gts_bbox::Call& call) const {
         return call.options().sign == GTS_BB_SIGN_NORMAL ? &mesh().normal_sign() : nullptr;

@@ -1,5 +1,5 @@
-// The index API's report on what a mesh is like, and on what its inside is taken to be.
-#include "index/call.hpp"
+// What a mesh is like as a whole: its report, and its measures.
+#include "index/batch.hpp"
 #include "index/error.hpp"
 #include "index/index.hpp"
 
@@ -19,7 +19,8 @@ Verdict automatic_verdict(Assumption assumption) {
                     "the mesh is closed, so inside is the union of its shells, less its cavities"};
         case Assumption::fins:
             return {GTS_BB_RULE_CLOSED,
-                    "bent sheets stand on the closed shells, and are assumed to enclose nothing"};
+                    "bent sheets stand on the shells or are double-sided, and are assumed to "
+                    "enclose nothing"};
         case Assumption::junctions:
             return {GTS_BB_RULE_CLOSED,
                     "the faces do not balance where three or more meet, so it was assumed which of "
@@ -39,6 +40,10 @@ Verdict automatic_verdict(Assumption assumption) {
             return {GTS_BB_RULE_PARITY,
                     "the mesh is closed but cannot be oriented, so inside is behind an odd number "
                     "of faces"};
+        case Assumption::covered_holes:
+            return {GTS_BB_RULE_WINDING,
+                    "the mesh has holes, and other parts cover them, so those are assumed to close "
+                    "them"};
         case Assumption::holes:
             break;
     }
@@ -88,6 +93,19 @@ GtsBBStatus gts_bb_index_inspect(const GtsBBIndex* index, const GtsBBOptions* op
                found.degenerate_faces,
                reason,
                found.assumption == Assumption::none ? 1 : 0};
+        call.execution().report(1, 1);
+    });
+}
+
+GtsBBStatus gts_bb_index_measure(const GtsBBIndex* index, const GtsBBOptions* options,
+                                 double* volume, double* area, double* centroid) {
+    return guarded(__func__, [&] {
+        const Model& model = required(index, "index").mesh();
+        const Call call(options, option::none, 1);
+        const Measures& measures = model.measures();
+        write_row(volume, 0, measures.volume);
+        write_row(area, 0, measures.area);
+        write_row(centroid, 0, measures.centroid);
         call.execution().report(1, 1);
     });
 }

@@ -15,10 +15,12 @@ std::optional<NearSearch> search_for(const PointQuery& query, const Call& call, 
     return NearSearch{query.point, limit};
 }
 
-/// `finish(p, match)` gives the distance to report for a usable row.
+/// `finish(p, match)` gives the distance to report for a usable row. If there is a `surface`, its
+/// tree is what is searched.
 template <class Searched, class Finish>
 void find_closest(const Searched& searched, const PointRows& rows, double max_distance,
-                  const Call& call, const ClosestOutputs& out, Finish finish) {
+                  const Call& call, const ClosestOutputs& out, Finish finish,
+                  const Surface* surface = nullptr) {
     check_not_negative(max_distance, "max_distance");
     constexpr NearSearch unusable{{}, -1};
     for_each_run(rows, call.execution(), [&](auto run) {
@@ -36,11 +38,14 @@ void find_closest(const Searched& searched, const PointRows& rows, double max_di
         for (std::size_t i = 0; i < run.size(); ++i) {
             Match& match = matches[i];
             match.value = queries[i].limit < 0 ? not_a_number : finish(run[i].point, match);
+            if (surface != nullptr) match.id = surface->face_id(match);
         }
         for (std::size_t i = 0; i < run.size(); ++i) out.write(run[i].row, matches[i], parts[i]);
         if (!out.needs_foot()) return;
-        for_each_foot(searched, found,
-                      [&](std::size_t i, const Foot& foot) { out.write(run[i].row, foot); });
+        for_each_foot(searched, found, [&](std::size_t i, const Foot& foot) {
+            out.write(run[i].row,
+                      surface == nullptr ? foot : surface->foot_on_face(matches[i].slot, foot));
+        });
     });
 }
 
@@ -96,14 +101,20 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
         const Part part = searched_by(index, Needs::triangles);
         const PointRows rows = point_rows(points, "points");
         const Call call(options, option::limits | option::sign, rows.count);
-        const NormalSign* normals = index->normals_for(call);
-        const Solid& solid = normals != nullptr ? normals->solid() : index->solid();
-        find_closest(part, rows, max_distance, call, {distances, ids, points_found, barycentric},
-                     [&](const Point& p, const Match& match) {
-                         return with_sign(match.value, normals != nullptr
-                                                           ? normals->side_of(p, match)
-                                                           : solid.side_of(p));
-                     });
+        const ClosestOutputs out{distances, ids, points_found, barycentric};
+        if (const NormalSign* normals = index->normals_for(call)) {
+            return find_closest(part, rows, max_distance, call, out,
+                                [&](const Point& p, const Match& match) {
+                                    return with_sign(match.value, normals->side_of(p, match));
+                                });
+        }
+        const Surface& surface = index->surface();
+        find_closest(
+            Part{part.model, Posed(surface.tree())}, rows, max_distance, call, out,
+            [&](const Point& p, const Match& match) {
+                return with_sign(match.value, surface.side_of(p));
+            },
+            &surface);
     });
 }
 

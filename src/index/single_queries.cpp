@@ -7,18 +7,18 @@ using namespace gts_bbox;
 
 namespace {
 
-/// `finish(distance)` gives the one to report.
-template <class Finish>
-void find_closest(const Bvh& bvh, const Point& p, double max_distance, const ClosestOutputs& out,
-                  Finish finish) {
+/// If there is a `surface`, the tree is its own, and the distance has a sign.
+void find_closest(const Bvh& bvh, const Surface* surface, const Point& p, double max_distance,
+                  const ClosestOutputs& out) {
     check_not_negative(max_distance, "max_distance");
-    Match match = invalid_row;
-    if (is_in_range(p)) {
-        match = closest(bvh, {p, max_distance});
-        match.value = finish(match.value);
-    }
+    if (!is_in_range(p)) return out.write(0, invalid_row);
+    Match match = closest(bvh, {p, max_distance});
+    if (surface != nullptr)
+        match = {with_sign(match.value, surface->side_of(p)), surface->face_id(match), match.slot};
     out.write(0, match);
-    if (match.is_found() && out.needs_foot()) out.write(0, foot_on(bvh, match.slot, p));
+    if (!match.is_found() || !out.needs_foot()) return;
+    const Foot foot = foot_on(bvh, match.slot, p);
+    out.write(0, surface == nullptr ? foot : surface->foot_on_face(match.slot, foot));
 }
 
 }  // namespace
@@ -27,8 +27,8 @@ GtsBBStatus gts_bb_index_closest_one(const GtsBBIndex* index, double x, double y
                                      double max_distance, double* distance, int64_t* id,
                                      double* point, double* barycentric) {
     return guarded(__func__, [&] {
-        find_closest(required(index, "index").bvh(), {x, y, z}, max_distance,
-                     {distance, id, point, barycentric}, std::identity());
+        find_closest(required(index, "index").bvh(), nullptr, {x, y, z}, max_distance,
+                     {distance, id, point, barycentric});
     });
 }
 
@@ -36,11 +36,9 @@ GtsBBStatus gts_bb_index_signed_distance_one(const GtsBBIndex* index, double x, 
                                              double max_distance, double* distance, int64_t* id,
                                              double* point, double* barycentric) {
     return guarded(__func__, [&] {
-        const Solid& solid = required(index, "index").solid();
-        find_closest(solid.given(), {x, y, z}, max_distance, {distance, id, point, barycentric},
-                     [&](double size) {
-                         return with_sign(size, solid.side_of({x, y, z}));
-                     });
+        const Surface& surface = required(index, "index").surface();
+        find_closest(surface.tree(), &surface, {x, y, z}, max_distance,
+                     {distance, id, point, barycentric});
     });
 }
 

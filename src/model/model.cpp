@@ -1,27 +1,49 @@
 #include "model/model.hpp"
 
 #include "solid/assemble.hpp"
+#include "solid/repair/lids.hpp"
 
 namespace gts_bbox {
 
 Model::Model(RefittableBvh tree, Recipe recipe, std::shared_ptr<const std::byte> memory)
     : memory_(std::move(memory)), tree_(std::move(tree)), recipe_(std::move(recipe)) {}
 
+std::shared_ptr<Adjacency> Model::adjacency() const {
+    auto made = std::make_shared<Adjacency>(bvh(), recipe_.rule);
+    if (recipe_.rule == Rule::automatic || recipe_.rule == Rule::filled)
+        close_covered_openings(bvh(), *made);
+    return made;
+}
+
 const Solid& Model::solid() const {
     const auto prepare = [&] {
         const bool can_reuse =
             earlier_adjacency_ != nullptr && earlier_adjacency_->still_fits(bvh());
-        const std::shared_ptr<const Adjacency> adjacency =
-            can_reuse ? earlier_adjacency_ : std::make_shared<Adjacency>(bvh(), recipe_.rule);
+        const std::shared_ptr<const Adjacency> own = can_reuse ? earlier_adjacency_ : adjacency();
         return std::make_unique<Prepared>(
-            Prepared{{bvh(), assemble_solid(bvh(), *adjacency, recipe_.rule)},
-                     adjacency->is_seamless() ? adjacency : nullptr});
+            Prepared{{bvh(), assemble_solid(bvh(), *own, recipe_.rule)},
+                     own->is_seamless() ? own : nullptr});
     };
     return prepared_.get(prepare).solid;
 }
 
+const Surface& Model::surface() const {
+    return surface_.get([&] { return std::make_unique<Surface>(solid()); });
+}
+
+const Measures& Model::measures() const {
+    if (!solid().is_open()) return surface().measures();
+    return measures_with_lids_.get([&] {
+        const std::shared_ptr<Adjacency> closed = adjacency();
+        close_bounding_openings(solid(), *closed);
+        const Solid with_lids(bvh(), assemble_solid(bvh(), *closed, recipe_.rule));
+        return std::make_unique<Measures>(Surface(with_lids).measures());
+    });
+}
+
 const Solid& Model::repaired() const {
-    if (recipe_.rule == Rule::automatic) return solid();
+    if (recipe_.rule == Rule::automatic && solid().data().findings.covered_edges == 0)
+        return solid();
     return repaired_.get([&] {
         return std::make_unique<Solid>(
             bvh(), assemble_solid(bvh(), Adjacency(bvh(), Rule::automatic), Rule::automatic));
@@ -55,6 +77,8 @@ void Model::move_to(const Coordinates& vertices, const Box3& bounds, const Execu
     normal_sign_.reset();
     winding_number_.reset();
     repaired_.reset();
+    measures_with_lids_.reset();
+    surface_.reset();
     prepared_.reset();
     memory_.reset();
 }
@@ -70,7 +94,7 @@ std::size_t Model::bytes() const {
     return sizeof *this + tree_.bytes() + recipe_.unwelded_indices.bytes() + of(solid_if_ready()) +
            of(adjacency) +
            (earlier_adjacency_.get() == adjacency ? 0 : of(earlier_adjacency_.get())) +
-           of(repaired_.peek()) + of(winding_number_.peek());
+           of(surface_.peek()) + of(repaired_.peek()) + of(winding_number_.peek());
 }
 
 }  // namespace gts_bbox

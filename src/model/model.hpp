@@ -6,6 +6,7 @@
 #include "solid/field/winding_number.hpp"
 #include "solid/repair/adjacency.hpp"
 #include "solid/signed_distance.hpp"
+#include "solid/surface/surface.hpp"
 
 namespace gts_bbox {
 
@@ -28,7 +29,9 @@ public:
 
     // These need triangles.
     [[nodiscard]] const Solid& solid() const;
-    /// The solid under the automatic rule, which turns the faces outward.
+    [[nodiscard]] const Surface& surface() const;
+    [[nodiscard]] const Measures& measures() const;
+    /// The solid under the automatic rule, which turns the faces outward, but without any lids.
     [[nodiscard]] const Solid& repaired() const;
     [[nodiscard]] const NormalSign& normal_sign() const;
     [[nodiscard]] const WindingNumber& winding_number() const;
@@ -44,6 +47,8 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
 private:
+    [[nodiscard]] std::shared_ptr<Adjacency> adjacency() const;
+
     struct Prepared {
         Solid solid;
         std::shared_ptr<const Adjacency> adjacency;  ///< if a refit can use it again
@@ -54,6 +59,8 @@ private:
     Recipe recipe_;
     Once<Prepared> prepared_;
     std::shared_ptr<const Adjacency> earlier_adjacency_;  ///< from before the last refit
+    Once<Surface> surface_;
+    Once<Measures> measures_with_lids_;
     Once<Solid> repaired_;
     Once<NormalSign> normal_sign_;
     Once<WindingNumber> winding_number_;

@@ -173,6 +173,7 @@ PyMODINIT_FUNC PyInit__native() {
                               GTS_BBOX_METHOD(index_open_mapped),
                               GTS_BBOX_METHOD(index_open_memory),
                               GTS_BBOX_METHOD(index_inspect),
+                              GTS_BBOX_METHOD(index_measure),
                               GTS_BBOX_METHOD(index_closest),
                               GTS_BBOX_METHOD(index_nearest),
                               GTS_BBOX_METHOD(index_within),

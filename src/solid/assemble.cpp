@@ -31,17 +31,15 @@ public:
 private:
     /// Returns the layer of each body, which it sorts by level.
     std::vector<std::uint32_t> list_layers(std::vector<Body>& bodies) {
-        const auto kind = [](const Layer& layer) {
-            return std::tuple(layer.level, layer.rim + 1, layer.is_by_parity);
+        const auto kind = [](const Body& body) {
+            return std::tuple(body.layer.level, body.layer.rim + 1, body.is_apart());
         };
-        sort_in_steps(bodies,
-                      [&](const Body& a, const Body& b) { return kind(a.layer) < kind(b.layer); });
+        sort_in_steps(bodies, [&](const Body& a, const Body& b) { return kind(a) < kind(b); });
         std::vector<std::uint32_t> layer_of;
         std::vector<Point> open_corners;
         for (const Body& body : bodies) {
             data_.findings.cavities += body.layer.level % 2;
-            if (data_.layers.empty() || kind(data_.layers.end()[-1]) != kind(body.layer) ||
-                body.layer.is_by_parity != 0) {
+            if (data_.layers.empty() || body.is_apart() || kind((&body)[-1]) != kind(body)) {
                 data_.layers.push_back(body.layer);
             }
             data_.layers.end()[-1].box.widen(body.layer.box);
@@ -61,8 +59,12 @@ private:
             const int facing = body.layer.level % 2 == 0 ? 1 : -1;
             const int as_given = body.given < 0 ? -1 : 1;
             for (const auto [patch, weight] : body.chain) {
+                data_.roles[patch].bounds_volume |= body.has_volume ? 1 : 0;
                 data_.roles[patch].facing += facing * weight;
-                data_.roles[patch].normal += (body.layer.is_open() ? as_given : facing) * weight;
+                data_.roles[patch].normal +=
+                    (body.vote == Shell::Vote::unclear && !body.layer.is_open() ? facing
+                                                                                : as_given) *
+                    weight;
             }
         }
         for (const Chain& fin : bodies.fins) {
@@ -110,6 +112,12 @@ private:
         data_.mended = RefittableBvh::over(triangles);
     }
 
+    [[nodiscard]] bool are_normals_as_given(const Buffer<std::int32_t>& codes) const {
+        return std::ranges::all_of(codes, [&](std::int32_t code) {
+            return code == 0 || sign(code) * data_.roles[std::abs(code) - 1].normal == 1;
+        });
+    }
+
     void assign_roles() {
         Buffer<std::int32_t> codes(bvh_.ids.size() + adjacency_.seams.slivers().size());
         std::ranges::fill(codes, 0);
@@ -139,7 +147,8 @@ private:
                 data_.role_of[slot] =
                     data_.mended.is_padding(slot) ? 0 : codes[sources_[data_.mended.ids[slot]]];
         } else if (data_.layers.size() == 1 && !layer->is_open() && layer->is_by_parity == 0 &&
-                   std::max(by_facing[0], by_facing[2]) == bvh_.size) {
+                   std::max(by_facing[0], by_facing[2]) == bvh_.size &&
+                   are_normals_as_given(codes)) {
             data_.plain_facing = by_facing[0] > 0 ? -1 : 1;
             data_.roles = {};
             data_.shares = {};

@@ -18,6 +18,7 @@ enum class Assumption : std::uint64_t {
     overlapping_opposites,
     crowded_cavity,
     one_sided,
+    covered_holes,
     holes,
 };
 
@@ -25,11 +26,13 @@ struct Findings {
     std::uint64_t shells = 0;
     std::uint64_t cavities = 0;
     std::uint64_t boundary_edges = 0;
+    std::uint64_t covered_edges = 0;  ///< among those, the ones that have a lid
     std::uint64_t cracked_edges = 0;
     std::uint64_t non_manifold_edges = 0;
     std::uint64_t flipped_faces = 0;
     std::uint64_t doubled_faces = 0;
     std::uint64_t degenerate_faces = 0;
+    std::uint64_t are_shells_outward = 0;  ///< each was turned so, and so no two cancel
     Assumption assumption = Assumption::none;
 
     void assume(Assumption other) { assumption = other > assumption ? other : assumption; }

@@ -68,6 +68,10 @@ bool NormalSign::equals_solid() const {
                          data.findings.assumption == Assumption::none && data.mended.size == 0 &&
                          data.findings.non_manifold_edges == 0;
         const Bvh& bvh = solid_.given();
+        is_simple = is_simple &&
+                    std::ranges::all_of(
+                        data.roles, [](const Role& role) { return role.normal == role.facing; }) &&
+                    data.plain_facing == 1;
         if (is_simple) {
             kernels().visit_pairs(
                 {.first = bvh, .second = bvh, .test = OverlapTest::exact, .is_self = true},

@@ -11,13 +11,32 @@ Solid::Solid(const Bvh& given, SolidData data)
     : given_(given), data_(std::move(data)), far_fields_(is_open() ? data_.layers.size() : 0) {}
 
 Role Solid::role(Slot slot) const {
-    if (data_.role_of.empty()) return {0, 0, data_.plain_facing, data_.plain_facing};
+    if (data_.role_of.empty()) return {0, 0, data_.plain_facing, 1, 0, 1};
     const std::int32_t code = data_.role_of[slot];
     if (code == 0) return {};
     Role own = data_.roles[std::abs(code) - 1];
     own.facing *= sign(code);
     own.normal *= sign(code);
     return own;
+}
+
+bool Solid::counts(Slot slot) const {
+    return (data_.role_of.empty() || data_.role_of[slot] != 0) &&
+           !is_degenerate(walls().triangle(slot));
+}
+
+bool Solid::is_union_within(const Box3& box) const {
+    const Layer* deeper = std::ranges::partition_point(
+        data_.layers, [](const Layer& layer) { return layer.level == 0; });
+    return data_.findings.are_shells_outward != 0 &&
+           std::none_of(deeper, data_.layers.end(),
+                        [&](const Layer& layer) { return overlaps(layer.box, box); });
+}
+
+bool Solid::is_in_open_body(Slot slot) const {
+    const Role own = role(slot);
+    return std::any_of(data_.shares.begin() + own.first_share, data_.shares.begin() + own.end_share,
+                       [&](const Share& share) { return data_.layers[share.layer].is_open(); });
 }
 
 Side Solid::side_of(const Point& p) const {

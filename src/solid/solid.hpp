@@ -14,8 +14,9 @@ struct Role {
     std::uint32_t first_share = 0;
     std::uint32_t end_share = 0;
     std::int32_t facing = 0;  ///< how often it faces out of the material; 0 for a wall within it
-    std::int32_t normal = 0;  ///< the same, but an open surface faces as most of it is given
+    std::int32_t normal = 0;  ///< the same, but a body faces as most of it is given
     std::uint32_t is_fin = 0;
+    std::uint32_t bounds_volume = 0;  ///< it is of a closed body that is more than a sheet
 };
 
 /// All that is worked out, as plain arrays.
@@ -24,7 +25,7 @@ struct SolidData {
     /// If there are no roles, every face counts once in the only layer, and has this `facing`.
     std::int32_t plain_facing = 1;
     std::uint32_t has_moved = 0;  ///< the mended triangles are not quite where the given ones are
-    /// Empty unless edges were stitched: the triangles by id, and then the slivers between them.
+    /// Empty unless edges were closed: the triangles by id, and then slivers and lids.
     Bvh mended;
     Buffer<Id> sliver_faces;
     /// By slot of the walls: 1 more than its role's place, negated if it turns against it. It is 0
@@ -52,6 +53,12 @@ public:
 
     /// With its signs for that face.
     [[nodiscard]] Role role(Slot slot) const;
+    /// Whether it has area, and is the first of its copies.
+    [[nodiscard]] bool counts(Slot slot) const;
+    [[nodiscard]] bool is_in_open_body(Slot slot) const;
+    /// Whether in that box it is the plain union of its parts, so that any one of them may hold a
+    /// point.
+    [[nodiscard]] bool is_union_within(const Box3& box) const;
     /// The id of the given face.
     [[nodiscard]] Id face_at(Slot slot) const {
         const Id id = walls().ids[slot];

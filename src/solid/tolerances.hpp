@@ -32,6 +32,9 @@ inline constexpr double grid_bound_error = 512 * epsilon;
 /// A point that is exactly on an edge is never measured to be farther from it.
 inline constexpr double on_edge_distance = 0x1p-40;
 
+/// A point that is put this far off a face is off it, however it and the cuts on the face round.
+inline constexpr double probe_height = 64 * epsilon;
+
 // Winding numbers.
 
 /// The rounding in the sum over a whole rim, and in that over its chords.
@@ -60,7 +63,14 @@ inline constexpr double winding_threshold = 0.5 + 0x1p-30;
 /// small share of its edge, which keeps the detail of a mesh that is far from the origin.
 inline constexpr double crack_by_magnitude = 16 * double{float_epsilon};
 inline constexpr double crack_by_length = 0x1p-6;
-/// The same two for how far a body may stick out of one that holds it, by its coordinates and size.
+/// Coordinates that are not floats may have been, within so many sizes of the mesh and of an edge
+/// from the origin. Farther out, the rounding of doubles counts, here as a share of that of floats.
+inline constexpr double floats_reach_in_meshes = 0x1p6;
+inline constexpr double floats_reach_in_edges = 0x1p15;
+inline constexpr double doubles_as_floats = 0x1p-26;
+/// Any edge may have been rounded to floats this many of its lengths from the origin.
+inline constexpr double least_reach_in_edges = 16;
+/// The same two as for a crack, for how far a body may stick out of one that holds it.
 inline constexpr double overhang_by_magnitude = 64 * double{float_epsilon};
 inline constexpr double overhang_by_size = 0x1p-8;
 /// The shares of that depth at which a point is sought behind the face of a thin body.
@@ -68,10 +78,20 @@ inline constexpr std::array probe_depths{1.0, 0x1p-12, 0x1p-24};
 /// Two faces whose normals' product is within this of 1 are flush, and do not cross.
 inline constexpr double flush_cosine_gap = 0x1p-10;
 
-/// Walls cancel if their unit normals add up to less than this at each junction, and they enclose
-/// less than this volume in zoomed units.
-inline constexpr double cancelling_normals = 0x1p-6;
-inline constexpr double cancelling_volume = 0x1p-18;
+/// Two faces whose normals' product is within this of 1 or -1 may lie on each other.
+inline constexpr double parallel_cosine_gap = 0x1p-16;
+
+/// An opening is covered where another face is within this share of its size. That is asked on a
+/// lattice with so many points on a side.
+inline constexpr double cover_reach = 0x1p-6;
+inline constexpr std::size_t lid_samples_a_side = 5;
+/// An open surface has an inside of its own if lids for its holes are at most this much of its
+/// area. A double-sided one is a sheet beyond the second share.
+inline constexpr double largest_lids = 0.4;
+inline constexpr double largest_double_sided_lids = 0.1;
+
+/// Two faces at an edge lie on each other if the angle between them is less than this.
+inline constexpr double cancelling_angle = 0x1p-6;
 /// A vote on which way a patch faces is a tie within this share of its area.
 inline constexpr double tied_vote = 0x1p-20;
 /// Lengths of edges are compared as integers, in this many steps to a zoomed unit.
@@ -86,6 +106,14 @@ namespace tuned {
 /// The errors in the winding number that each chord of a rim may have, at first and at last.
 inline constexpr double rough_chord_error = 0.06;
 inline constexpr double fine_chord_error = 1e-4;
+/// The faces around a vertex are tested against each other only up to this many.
+inline constexpr std::size_t largest_small_fan = 32;
+/// In a tree that is more crowded, the boxes of faces say little about which meet.
+inline constexpr double most_crowding_for_boxes = 16;
+/// With so many cuts still to make, a piece is first tested for lying in another part.
+inline constexpr std::size_t fewest_cuts_to_bury = 6;
+/// A piece with so many cuts still to make is halved first.
+inline constexpr std::size_t fewest_cuts_to_halve = 16;
 /// In radii of its node: it keeps the rounding of a query small beside its distance from a cluster.
 inline constexpr float least_cluster_radius = 0x1p-12F;
 

@@ -1,4 +1,4 @@
-// Sections and intersections, and opening a saved index.
+// Sections, intersections and unions, and opening a saved index.
 #include <filesystem>
 
 #include "bench/contenders.hpp"
@@ -23,7 +23,7 @@ void enter_curves(const Scene& scene) {
     const gts_bb::Options options = on_threads(1);
     const auto ready = on_demand([&] {
         auto index = std::make_unique<test::Index>(scene.mesh);
-        std::ignore = index->contains({{}});
+        std::ignore = index->measure();
         return index;
     });
     enter("section", "index", 1, 1e-9, [=, &scene](Stopwatch& watch) {
@@ -44,6 +44,25 @@ void enter_curves(const Scene& scene) {
         const test::Index other(scene.crossing);
         std::ignore = other.contains({{}});
         return length_of(watch.time([&] { return index.intersection(other, options); }));
+    });
+    enter("union_volume", "index", 1, 1e-9, [=, &scene](Stopwatch& watch) {
+        const Mesh both = test::joined(scene.mesh, scene.crossing);
+        return watch.time([&] { return test::Index(both, options).measure(options).volume; });
+    });
+    enter("union_grid", "index", 1, 1e-9, [=, &scene](Stopwatch& watch) {
+        const Mesh both = test::joined(scene.mesh, scene.crossing);
+        constexpr std::size_t side = CoarseGrid::side;
+        const GtsBBGrid grid = gts_bb::grid(scene.coarse_grid.box.low, scene.coarse_grid.spacing(),
+                                            {side, side, side});
+        return sum_of_finite(watch.time([&] {
+            return test::Index(both, options).signed_distance_grid(grid, test::inf, options);
+        }));
+    });
+    enter("index_build", "surface", scene.mesh.faces.size(), 0, [=, &scene](Stopwatch& watch) {
+        const test::Index index(scene.mesh);
+        std::ignore = index.contains({{}});
+        std::ignore = watch.time([&] { return index.measure(options); });
+        return static_cast<double>(index.size());
     });
     enter("index_build", "open", scene.mesh.faces.size(), 0, [=](Stopwatch& watch) {
         const std::string path =

@@ -127,6 +127,7 @@ int main(int argc, char** argv) {
 #ifdef HAVE_CGAL
     enter_cgal(scene);
     enter_cgal_curves(scene);
+    enter_cgal_union(scene);
     enter_cgal_pairs(scene);
 #endif
 #ifdef HAVE_EMBREE

@@ -16,7 +16,7 @@ openvdb = [cpp.find_library('openvdb', required: false), dependency('tbb', requi
 native = ['-march=native']
 # Eigen's alignment, which must be that of FCL's binary, depends on the instructions.
 foreach name, peer : {
-  'cgal': [cpp.has_header('CGAL/AABB_tree.h'), numbers, native + '-ffp-contract=off', ['cgal_curves.cpp', 'cgal_pairs.cpp']],
+  'cgal': [cpp.has_header('CGAL/AABB_tree.h'), numbers, native + '-ffp-contract=off', ['cgal_curves.cpp', 'cgal_pairs.cpp', 'cgal_union.cpp']],
   'embree': [embree.found(), embree, native, []],
   'fcl': [fcl[0].found(), fcl, [], []],
   'nanoflann': [cpp.has_header('nanoflann.hpp'), [], native, []],

@@ -23,6 +23,7 @@ WAYS = {
 
 BESIDE_A_BUILD = {
     "index_refit": "refit", "solid": "working out the solid", "open": "opening a saved index",
+    "surface": "working out its surface",
 }
 
 WORDS = {
@@ -41,6 +42,7 @@ WORDS = {
     "grid_surface": "surface voxels", "box_self_pairs": "pairs of boxes",
     "self_intersections": "intersecting faces", "section": "sections",
     "intersection": "intersection curves", "clashes": "clashes",
+    "union_volume": "volume of two that overlap", "union_grid": "distance grid of two that overlap",
     "winding_with_holes": "winding numbers, with holes", "plain_arithmetic": "plain arithmetic",
     **{
         f"nearest_{k}_{cloud}": f"{k} nearest, {where}" for k in (1, 8, 32)
@@ -96,7 +98,7 @@ TABLES = {
         *_rows(["level_set"], "index", "openvdb"),
         *_rows(_each(["collides", "clearance"], POSES), "index", "fcl"),
         *_rows(["box_self_pairs", "self_intersections"], "index", "cgal"),
-        *_rows(["section", "intersection"], "index", "cgal"),
+        *_rows(["section", "intersection", "union_volume", "union_grid"], "index", "cgal"),
         Row("intersection", "built", "cgal"),
         Row("clashes", "index", "fcl"),
         *_rows(_each(["scene_rays"], ["random", "camera"]), "index", "embree"),
@@ -105,6 +107,7 @@ TABLES = {
         *_rows(_each(["grid"], ["occupancy", "band", "field"]), "index", "points"),
         *_rows(["index_build"], "index_refit", "index"),
         *_rows(["index_build"], "solid", "index"),
+        Row("index_build", "surface", "index"),
         Row("index_build", "open", "index"),
         Row("grid_surface", "index", "boxes"),
         Row("collides_colliding", "clearance", "index"),

@@ -98,6 +98,7 @@ Scene::Scene(Mesh source) : mesh(std::move(source)) {
     clouds[0].queries = touching;
     clouds[2] = {"off_surface", clouds[0].cloud, near};
     for (int i = 0; i < 500; ++i) heights.push_back(bounds.low[2] + (i + 0.5) / 500 * size[2]);
+    coarse_grid = {bounds};
     const Pose turn = test::any_rotation();
     crossing = test::posed(mesh, {turn.rows, centre_of(bounds) - turn.turn(centre_of(bounds))});
     for (std::size_t i = 0; i < 2 * batch_size; ++i) {

@@ -42,12 +42,30 @@ struct Assembly {
     std::array<RaySet, 2> rays;  ///< random, and from a camera
 };
 
+/// A grid of 64 cells a side, from corner to corner of a box.
+struct CoarseGrid {
+    static constexpr std::size_t side = 64;
+    Box3 box;
+
+    [[nodiscard]] Point spacing() const { return 1.0 / (side - 1) * (box.high - box.low); }
+    [[nodiscard]] Points points() const {
+        Points all(side * side * side, box.low);
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            const std::array cell{i / side / side, i / side % side, i % side};
+            for (std::size_t k = 0; k < 3; ++k)
+                all[i][k] += static_cast<double>(cell[k]) * spacing()[k];
+        }
+        return all;
+    }
+};
+
 struct Scene {
     explicit Scene(Mesh source);
 
     Mesh mesh;
     Mesh shifted;   ///< by 1/200 of the diagonal
     Mesh crossing;  ///< turned about its centre
+    CoarseGrid coarse_grid{};
     double diagonal;
     Points volume;                   ///< uniform in the mesh's box grown by 10% a side
     Points near;                     ///< vertices moved by up to 1% of the diagonal on each axis
@@ -107,6 +125,7 @@ void enter_openvdb(const Scene& scene);
 void enter_cgal_pairs(const Scene& scene);
 void enter_cgal(const Scene& scene);
 void enter_cgal_curves(const Scene& scene);
+void enter_cgal_union(const Scene& scene);
 void enter_embree(const Scene& scene);
 void enter_embree(const Assembly& assembly);
 

@@ -48,6 +48,13 @@ def test_the_layers_add_up_to_the_volume():
 
 
 @pytest.mark.trial
+def test_overlapping_parts_have_one_outline():
+    pytest.importorskip("matplotlib")
+    output = run(sys.executable, EXAMPLES / "distance_field.py", "out.png").stdout
+    assert output.startswith("3 loops")
+
+
+@pytest.mark.trial
 def test_a_grid_on_a_dask_cluster():
     pytest.importorskip("distributed")
     output = run(sys.executable, EXAMPLES / "dask_grid.py").stdout

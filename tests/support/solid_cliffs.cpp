@@ -60,20 +60,24 @@ void add_holes(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows) {
              without(scan, [&](const Triangle& t) { return t[0][1] < base; }));
 }
 
+/// With `is_signed` it asks a signed distance, which works out the surface too.
 void add_first_test(std::vector<Cliff>& all, const char* name, std::size_t count,
-                    const std::function<Mesh(double n, bool is_awkward)>& shell) {
-    all.push_back(
-        {name, 3, [=](bool is_awkward) -> Queries {
-             Mesh mesh;
-             for (std::size_t n = 0; n < count; ++n)
-                 mesh = joined(std::move(mesh), shell(static_cast<double>(n), is_awkward));
-             return [=] {
-                 gts_bb::Options options;
-                 options.threads = 1;
-                 std::ignore =
-                     Index(mesh, options).plain().contains(gts_bb::Point{0.3, 0.2, 0.1}, options);
-             };
-         }});
+                    const std::function<Mesh(double n, bool is_awkward)>& shell, double limit = 3,
+                    bool is_signed = false) {
+    all.push_back({name, limit, [=](bool is_awkward) -> Queries {
+                       Mesh mesh;
+                       for (std::size_t n = 0; n < count; ++n)
+                           mesh =
+                               joined(std::move(mesh), shell(static_cast<double>(n), is_awkward));
+                       return [=] {
+                           gts_bb::Options options;
+                           options.threads = 1;
+                           Index index(mesh, options);
+                           index.options = options;
+                           std::ignore = index.contains({{0.3, 0.2, 0.1}});
+                           if (is_signed) std::ignore = index.signed_distance({{0.3, 0.2, 0.1}});
+                       };
+                   }});
 }
 
 }  // namespace
@@ -95,6 +99,41 @@ void add_solid_cliffs(std::vector<Cliff>& all, const Mesh& scan, std::size_t row
                        const double size = 1 + n * (is_awkward ? 1e-8 : 1e-3);
                        return Mesh{{{size, 0, 0}, {0, size, 0}, {0, 0, size}}, {{0, 1, 2}}};
                    });
+    add_first_test(
+        all, "first inside test: 800 turned plates, every other inward", 800,
+        [](double n, bool is_awkward) {
+            const Mesh plate = turned(box({0, 0, n / 400}, {8, 8, n / 400 + 0.001}));
+            return is_awkward && std::fmod(n, 2) == 1 ? reversed(plate) : plate;
+        },
+        5);
+    add_first_test(
+        all, "first inside test: a turned pipe of 2,000 sides with a cavity", 2,
+        [](double n, bool is_awkward) {
+            const Mesh shell =
+                n == 0 ? pipe(2000, 10) : reversed(moved(pipe(2000, 10), {0, 0, 0.5}, 0.9));
+            return is_awkward ? turned(shell) : shell;
+        },
+        5);
+    add_first_test(
+        all, "first signed distance: two scans that overlap", 2,
+        [=](double n, bool is_awkward) {
+            const double size = size_of(scan.bounds());
+            return moved(scan, {n * size * (is_awkward ? 0.3 : 2), 0.01 * n * size, 0});
+        },
+        3, true);
+    add_first_test(
+        all, "first signed distance: a pipe of 5,000 sides, not 500", 1,
+        [](double, bool is_awkward) { return pipe(is_awkward ? 5000 : 500, 3); }, 20, true);
+    add_first_test(
+        all, "first signed distance: 1,000 cubes that overlap, not 100", 1000,
+        [](double n, bool is_awkward) {
+            Random random(static_cast<std::uint64_t>(n));
+            const double reach = 0.5 * std::cbrt(is_awkward ? 1000 : 100);
+            return is_awkward || n < 100
+                       ? moved(turned(cube(), random.bits()), random.in_cube(reach))
+                       : Mesh{};
+        },
+        20, true);
     all.push_back({"grid: a narrow band signed by normals", 5, [=](bool is_awkward) -> Queries {
                        const Shared index = shared(Index(scan));
                        index->options.sign = is_awkward ? GTS_BB_SIGN_NORMAL : GTS_BB_SIGN_SOLID;

@@ -10,7 +10,7 @@ namespace gts_bbox::saved {
 namespace {
 
 /// Raise it whenever what is stored changes, within a release too.
-constexpr std::uint64_t layout = 2;
+constexpr std::uint64_t layout = 3;
 
 /// Each array is a section that holds its length, and then one that holds its values.
 template <class T>

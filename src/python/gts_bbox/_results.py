@@ -122,6 +122,16 @@ class Report:
     degenerate_faces: int
 
 
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """The size of a solid. Overlapping parts count once, and buried faces not at all."""
+
+    volume: float
+    area: float
+    centroid: Floats
+    """The centre of the volume; NaN if there is none."""
+
+
 @dataclass(frozen=True)
 class DistanceStats:
     """Distances over the samples of a surface. The last three of them are weighted by area."""

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arrays, _native
 from ._call import Call, Progress
 from ._core import AnyIndex
-from ._results import Flags, Floats, Report
+from ._results import Flags, Floats, Measures, Report
 
 Sign = Literal["solid", "normal"]
 
@@ -32,13 +32,20 @@ class SolidQueries(AnyIndex):
         rule, is_exact, *rest = call.run(_native.index_inspect, (self._handle,))
         return Report(RULES[rule], bool(is_exact), *rest)
 
+    def measure(self, *, threads: int = 0, progress: Progress = None) -> Measures:
+        """The volume, area and centroid of the solid. With holes they are a judgement."""
+        volume, area, centroid = outputs = np.empty(()), np.empty(()), np.empty(3)
+        Call((len(self),), threads, progress).run(_native.index_measure, (self._handle,), *outputs)
+        return Measures(float(volume), float(area), centroid)
+
     def signed_distance(
         self, points: ArrayLike, max_distance: ArrayLike = math.inf, *, sign: Sign = "solid",
         threads: int = 0, progress: Progress = None,
     ) -> Floats:
-        """The distance to the triangles, negative inside; inf or -inf beyond `max_distance`.
+        """The distance to the surface, negative inside; inf or -inf beyond `max_distance`.
 
-        With `sign="normal"` it is negative behind the nearest face, edge or corner instead.
+        Buried faces are no part of the surface. With `sign="normal"` all faces count, and it is
+        negative behind the nearest face, edge or corner instead.
         """
         rows = _arrays.points("points", points)
         call = Call(rows.shape[:-1], threads, progress)

@@ -34,11 +34,13 @@ class Tile {
 public:
     static constexpr std::size_t side = 16;
 
-    /// `normals` are null if the cells already hold their signs.
-    Tile(const Bvh& bvh, const NormalSign* normals, const Grid& grid, double max_distance,
-         Real* cells, const Cell& first)
-        : bvh_(bvh),
-          normals_(normals),
+    /// Without normals, the cells already hold the sides that the solid gives them.
+    Tile(const Bvh& given, Signs signs, const Grid& grid, double max_distance, Real* cells,
+         const Cell& first)
+        : given_(given),
+          bvh_(signs.surface == nullptr ? given : signs.surface->tree()),
+          normals_(signs.normals),
+          surface_(signs.surface),
           grid_(grid),
           max_distance_(max_distance),
           cells_(cells),
@@ -121,7 +123,9 @@ private:
             measured::grid_bound_error * (magnitude(box) + magnitude(bvh_.bounds)) +
             derived::least_length;
         bool is_any_near = false;
-        kernels().visit_near(bvh_, {middle, max_distance_ + radius, hint_}, [&](Match match) {
+        // Buried faces count, since the cells on them and in their cracks are yet to be put inside.
+        const double reach = max(max_distance_, surface_ == nullptr ? 0 : surface_->widest_gap());
+        kernels().visit_near(given_, {middle, reach + radius, hint_}, [&](Match match) {
             hint_ = match.slot;
             is_any_near = true;
             return Match::none(-1);
@@ -141,9 +145,10 @@ private:
 
     void set_distance(const Offset& cell, double distance) const {
         Real& value = value_of(cell);
-        value = static_cast<Real>(with_sign(distance, value == 0  ? Side::surface
-                                                      : value < 0 ? Side::inside
-                                                                  : Side::outside));
+        Side own = value == 0 ? Side::surface : value < 0 ? Side::inside : Side::outside;
+        if (surface_ != nullptr && !surface_->is_plain())
+            own = surface_->side_of(point_of(cell), own);
+        value = static_cast<Real>(with_sign(distance, own));
     }
 
     void search(std::span<const Offset> cells, bool keeps_feet) {
@@ -215,8 +220,10 @@ private:
             std::isnan(distances[i]) ? give_up(bounded[i]) : set_distance(bounded[i], distances[i]);
     }
 
-    const Bvh& bvh_;
+    const Bvh& given_;
+    const Bvh& bvh_;  ///< that the distances are to
     const NormalSign* normals_;
+    const Surface* surface_;
     const Grid& grid_;
     double max_distance_;
     Real* cells_;
@@ -239,13 +246,14 @@ void contains_grid(const Solid& solid, const Grid& grid, const Execution& execut
 }
 
 template <class Real>
-void signed_distance_grid(const Solid& solid, const NormalSign* normals, const Grid& grid,
-                          double max_distance, const Execution& execution, Real* distances) {
-    if (normals != nullptr && (solid.given().size == 0 || normals->equals_solid()))
-        normals = nullptr;
+void signed_distance_grid(Signs signs, const Grid& grid, double max_distance,
+                          const Execution& execution, Real* distances) {
+    const Solid& solid = signs.normals != nullptr ? signs.normals->solid() : signs.surface->solid();
+    if (signs.normals != nullptr && (solid.given().size == 0 || signs.normals->equals_solid()))
+        signs.normals = nullptr;
     // The signs come first, and are the whole answer beyond the band.
     constexpr Real beyond = std::numeric_limits<Real>::infinity();
-    if (normals == nullptr)
+    if (signs.normals == nullptr)
         classify<Real>(solid, grid, execution.unreported(), {beyond, -beyond, 0}, distances);
     constexpr std::size_t side = Tile<Real>::side;
     const auto tiles = [&](std::size_t k) { return (grid[k].size + side - 1) / side; };
@@ -254,15 +262,12 @@ void signed_distance_grid(const Solid& solid, const NormalSign* normals, const G
             const Cell first{tile / tiles(2) / tiles(1) * side, tile / tiles(2) % tiles(1) * side,
                              tile % tiles(2) * side};
             // On the heap, since a caller's thread may have little stack.
-            std::make_unique<Tile<Real>>(solid.given(), normals, grid, max_distance, distances,
-                                         first)
+            std::make_unique<Tile<Real>>(solid.given(), signs, grid, max_distance, distances, first)
                 ->fill();
         });
 }
 
-template void signed_distance_grid(const Solid&, const NormalSign*, const Grid&, double,
-                                   const Execution&, double*);
-template void signed_distance_grid(const Solid&, const NormalSign*, const Grid&, double,
-                                   const Execution&, float*);
+template void signed_distance_grid(Signs, const Grid&, double, const Execution&, double*);
+template void signed_distance_grid(Signs, const Grid&, double, const Execution&, float*);
 
 }  // namespace gts_bbox

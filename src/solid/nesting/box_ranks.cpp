@@ -63,6 +63,16 @@ std::uint32_t BoxRanks::next_around(const Box3& box, std::uint32_t floor) const 
     return best;
 }
 
+bool BoxRanks::is_any_overlapping(const Box3& box) const {
+    bool is_found = false;
+    const auto enter = [&](const Subtree& subtree) {
+        return !is_found && overlaps(subtree.box, box);
+    };
+    const auto visit = [&](const Item& item) { is_found = is_found || overlaps(item.box, box); };
+    search(0, items_.size(), enter, visit);
+    return is_found;
+}
+
 void BoxRanks::visit_overlapping(const Box3& box, FunctionRef<void(std::uint32_t)> visit) const {
     const auto enter = [&](const Subtree& subtree) { return overlaps(subtree.box, box); };
     const auto visit_item = [&](const Item& item) {

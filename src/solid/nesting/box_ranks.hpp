@@ -22,6 +22,7 @@ public:
 
     /// The least rank above `floor` whose box encloses `box`.
     [[nodiscard]] std::uint32_t next_around(const Box3& box, std::uint32_t floor) const;
+    [[nodiscard]] bool is_any_overlapping(const Box3& box) const;
     void visit_overlapping(const Box3& box, FunctionRef<void(std::uint32_t rank)> visit) const;
 
 private:

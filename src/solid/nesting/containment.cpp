@@ -3,7 +3,7 @@
 #include "geometry/around.hpp"
 #include "geometry/distance.hpp"
 #include "geometry/intersect.hpp"
-#include "solid/tolerances.hpp"
+#include "solid/precision.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -82,14 +82,9 @@ bool enters(const Triangle& intruder, const Interior& body, const Triangle& face
 /// Calls `visit(intruder, face)` wherever `guest` enters `host`, until that returns true.
 bool any_entry(const Interior& guest, const Interior& host,
                FunctionRef<bool(const Triangle&, const Triangle&)> visit) {
-    bool is_found = false;
-    guest.visit_near(host.layer().box, [&](const Triangle& intruder) {
-        if (is_found) return;
-        host.visit_near(bounds_of(intruder), [&](const Triangle& face) {
-            is_found = is_found || (enters(intruder, host, face) && visit(intruder, face));
-        });
+    return guest.any_pair_with(host, [&](const Triangle& intruder, const Triangle& face) {
+        return enters(intruder, host, face) && visit(intruder, face);
     });
-    return is_found;
 }
 
 bool is_entered(const Interior& body, const Interior& other) {
@@ -101,10 +96,45 @@ std::optional<Point> point_behind(const Interior& body, const Triangle& face, do
     return body.side_of(p) == Side::inside ? std::optional(p) : std::nullopt;
 }
 
+/// The winding number of a closed body at a point just behind a face that has area: infinitely near
+/// its first corner, and then its first edge. No number is rounded for it.
+std::int64_t winding_behind(const Triangle& face, const Interior& body) {
+    AxisRay ray{face[0], largest_axis(abs(unit_normal(face))), 0};
+    while ((ray.direction = -orientation_along(ray.axis, face[0], face[1], face[2])) == 0)
+        ray.axis = (ray.axis + 1) % 3;
+    const auto sign_there = [&](auto sign_at) {
+        int found = 0;
+        for (std::size_t i = 0; i < 3 && found == 0; ++i) found = sign_at(face[i]);
+        return found;
+    };
+    std::int64_t winding = 0;
+    body.visit_near(ray.box(), [&](const Triangle& t) {
+        const int turn = orientation_along(ray.axis, t[0], t[1], t[2]);
+        for (std::size_t i = 0; i < 3; ++i) {
+            if (turn == 0 || turn != sign_there([&](const Point& p) {
+                                 return orientation_along(ray.axis, t[i], t[(i + 1) % 3], p);
+                             }))
+                return;
+        }
+        // A triangle in the plane of the face is behind the ray.
+        if (sign_there([&](const Point& p) { return orientation(t, p); }) == -turn * ray.direction)
+            winding += turn * ray.direction;
+    });
+    return winding;
+}
+
+/// For closed bodies: whether one point of the first lies in the second.
+bool starts_in(const Interior& body, const Interior& other) {
+    const auto face = std::ranges::find_if(body.triangles(), [&](const Triangle& t) {
+        return !is_degenerate(t) && winding_behind(t, body) != 0;
+    });
+    return face != body.triangles().end() && winding_behind(*face, other) != 0;
+}
+
 /// One point of a closed body; or, as an open one may be partly in anything, one behind each of its
 /// outermost faces. None if it is too thin to hold a double.
 std::vector<Point> points_within(const Interior& body, bool is_one_enough) {
-    const double depth = allowance_for(body.layer().box);
+    const double depth = body.allowance();
     std::vector<Point> points;
     for (std::size_t axis = 0; axis < 3 && !is_one_enough; ++axis) {
         const auto [low, high] = std::ranges::minmax(body.triangles(), {}, [&](const Triangle& t) {
@@ -150,13 +180,8 @@ std::optional<Segment> path_beside(const Triangle& intruder, const Triangle& fac
 
 }  // namespace
 
-double allowance_for(const Box3& box) {
-    return min(chosen::overhang_by_magnitude * magnitude(box),
-               chosen::overhang_by_size * size_of(box));
-}
-
 bool seems_covered(const Interior& inner, BodiesNear bodies_near) {
-    const double depth = allowance_for(inner.layer().box);
+    const double depth = inner.allowance();
     const auto is_bare = [&](const Point& p) {
         bool is_covered = false;
         bodies_near({p, p}, [&](const Interior& body) {
@@ -204,17 +229,19 @@ Containment containment(const Interior& inner, const Interior& outer) {
         };
         return seems_covered(inner, only_outer) ? Containment::judged : Containment::none;
     }
-    const std::vector<Point> points = points_within(inner, are_closed);
+    if (are_closed) return starts_in(inner, outer) ? Containment::proven : Containment::none;
+    const std::vector<Point> points = points_within(inner, false);
     if (points.empty() || std::ranges::any_of(points, [&](const Point& p) {
             return outer.side_of(p) == Side::outside;
         })) {
         return Containment::none;
     }
-    return are_closed ? Containment::proven : Containment::judged;
+    return Containment::judged;
 }
 
 bool do_interiors_meet(const Interior& a, const Interior& b) {
     const auto has_a_point_in = [](const Interior& one, const Interior& other) {
+        if (!one.layer().is_open() && !other.layer().is_open()) return starts_in(one, other);
         return std::ranges::any_of(points_within(one, !one.layer().is_open()), [&](const Point& p) {
             return other.side_of(p) == Side::inside;
         });

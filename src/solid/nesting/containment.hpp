@@ -1,9 +1,9 @@
 // Whether one body lies within another.
 //
 // If no face of a closed body enters the interior of another, that interior is all inside it or all
-// outside, and one point tells which. Both tests are exact, and touching is not entering. Otherwise
-// the two cross, if only by rounding, and points beside the crossing are tried. One that is inside
-// the one and outside the other is a proof; finding none is a judgement.
+// outside, and one symbolic point tells which. Both tests are exact, and touching is not entering.
+// Otherwise the two cross, if only by rounding, and points beside the crossing are tried. One that
+// is inside the one and outside the other is a proof; finding none is a judgement.
 #pragma once
 
 #include "solid/nesting/interior.hpp"
@@ -20,8 +20,5 @@ bool do_interiors_meet(const Interior& a, const Interior& b);
 using BodiesNear = FunctionRef<void(const Box3&, FunctionRef<void(const Interior&)>)>;
 /// Whether no point of `inner` was found that is outside all of those.
 bool seems_covered(const Interior& inner, BodiesNear bodies_near);
-
-/// How far a body may stick out of another by rounding.
-double allowance_for(const Box3& box);
 
 }  // namespace gts_bbox

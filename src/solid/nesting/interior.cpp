@@ -5,8 +5,16 @@
 
 namespace gts_bbox {
 
+double allowance_for(const Box3& box, const Precision& precision) {
+    return min(
+        chosen::overhang_by_magnitude * precision.float_magnitude(std::array{box.low, box.high}),
+        chosen::overhang_by_size * size_of(box));
+}
+
 Interior::Interior(const Patches& patches, const Body& body, const Rims& rims)
-    : layer_(body.layer), rims_(rims) {
+    : layer_(body.layer),
+      rims_(rims),
+      allowance_(allowance_for(body.layer.box, patches.precision())) {
     std::size_t count = 0;
     for (const Term& term : body.chain) count += patches.faces(term.patch).size();
     triangles_.reserve(count);
@@ -16,12 +24,33 @@ Interior::Interior(const Patches& patches, const Body& body, const Rims& rims)
     });
 }
 
+const Bvh& Interior::tree() const {
+    if (bvh_ == nullptr) bvh_ = std::make_unique<Bvh>(RefittableBvh::over(triangles_));
+    return *bvh_;
+}
+
+bool Interior::any_pair_with(const Interior& other,
+                             FunctionRef<bool(const Triangle&, const Triangle&)> holds) const {
+    bool is_found = false;
+    if (is_large() && other.is_large()) {
+        kernels().visit_pairs({tree(), other.tree(), OverlapTest::exact}, [&](Slot a, Slot b) {
+            is_found = is_found || holds(tree().triangle(a), other.tree().triangle(b));
+            return is_found ? -1.0 : 0.0;
+        });
+        return is_found;
+    }
+    visit_near(other.layer().box, [&](const Triangle& own) {
+        if (is_found) return;
+        other.visit_near(bounds_of(own),
+                         [&](const Triangle& t) { is_found = is_found || holds(own, t); });
+    });
+    return is_found;
+}
+
 void Interior::visit_overlapping(const Box3& box, Kernels::OverlapVisitor visit) const {
-    if (bvh_ == nullptr && triangles_.size() > 64 && ++searches_ > 12)
-        bvh_ = std::make_unique<Bvh>(RefittableBvh::over(triangles_));
-    if (bvh_ != nullptr)
-        return Posed(*bvh_).visit_overlapping(box,
-                                              [&](Slot slot) { return visit(bvh_->ids[slot]); });
+    if (bvh_ != nullptr || (is_large() && ++searches_ > 12))
+        return Posed(tree()).visit_overlapping(box,
+                                               [&](Slot slot) { return visit(bvh_->ids[slot]); });
     spend(triangles_.size() / packet_width);
     for (Id id = 0; id < triangles_.size(); ++id) {
         if (overlaps(bounds_of(triangles_[id]), box) && visit(id) == Next::stop) return;

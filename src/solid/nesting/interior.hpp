@@ -4,6 +4,9 @@
 
 namespace gts_bbox {
 
+/// How far a body with that box may stick out of another by rounding.
+double allowance_for(const Box3& box, const Precision& precision);
+
 /// One body by itself, to test others against.
 class Interior {
 public:
@@ -11,6 +14,7 @@ public:
     Interior(const Patches& patches, const Body& body, const Rims& rims);
 
     [[nodiscard]] const Layer& layer() const { return layer_; }
+    [[nodiscard]] double allowance() const { return allowance_; }
     /// They face outward.
     [[nodiscard]] std::span<const Triangle> triangles() const { return triangles_; }
 
@@ -25,12 +29,20 @@ public:
         });
     }
 
+    /// Tries at least each pair of its own triangle and the other's that meet, until one holds.
+    [[nodiscard]] bool any_pair_with(
+        const Interior& other, FunctionRef<bool(const Triangle&, const Triangle&)> holds) const;
+
     /// Exact if it is closed.
     [[nodiscard]] Side side_of(const Point& p) const;
 
 private:
+    [[nodiscard]] bool is_large() const { return triangles_.size() > 64; }
+    [[nodiscard]] const Bvh& tree() const;
+
     const Layer& layer_;
     const Rims& rims_;
+    double allowance_;
     std::vector<Triangle> triangles_;
     mutable std::size_t searches_ = 0;
     mutable std::unique_ptr<Bvh> bvh_;  ///< once that pays

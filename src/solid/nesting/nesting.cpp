@@ -1,5 +1,7 @@
 #include "solid/nesting/nesting.hpp"
 
+#include "bvh/build/refittable.hpp"
+#include "geometry/intersect.hpp"
 #include "solid/nesting/box_ranks.hpp"
 #include "solid/nesting/containment.hpp"
 
@@ -25,6 +27,7 @@ public:
     }
 
 private:
+    using Pair = std::array<std::uint32_t, 2>;
     static constexpr std::uint32_t none = BoxRanks::none;
 
     template <class Condition>
@@ -38,7 +41,10 @@ private:
 
     [[nodiscard]] const Box3& box(std::uint32_t body) const { return bodies_[body]->layer.box; }
     [[nodiscard]] Box3 box_less_rounding(std::uint32_t body) const {
-        return grown(box(body), -allowance_for(box(body)));
+        return grown(box(body), -allowance_for(box(body), patches_.precision()));
+    }
+    [[nodiscard]] std::size_t side_of(std::uint32_t body) const {
+        return bodies_[body]->given > 0 ? 0 : 1;
     }
     [[nodiscard]] bool are_opposite(std::uint32_t a, std::uint32_t b) const {
         return bodies_[a]->given != bodies_[b]->given;
@@ -60,7 +66,8 @@ private:
             if (!are_opposite(body, other) || !encloses(box(body), box_less_rounding(other)))
                 return;
             const Containment back = containment(interior(other), interior(body));
-            if (back == Containment::none) return;
+            // One that is proven to lie within the other is a cavity, however thin its walls.
+            if (back < found) return;
             if (std::min(found, back) == Containment::judged)
                 findings_.assume(Assumption::unclear_nesting);
             bodies_[body]->is_dropped = true;
@@ -98,32 +105,109 @@ private:
             });
     }
 
+    /// Keeps those whose box, as `box_of` gives it, overlaps that of an opposite one.
+    void keep_overlapping(std::vector<std::uint32_t>& bodies,
+                          FunctionRef<Box3(std::uint32_t)> box_of) const {
+        std::array<std::vector<BoxRanks::Item>, 2> items;
+        for (const std::uint32_t body : bodies)
+            items[side_of(body)].push_back({box_of(body), body});
+        bodies.clear();
+        for (const std::size_t side : {0, 1}) {
+            const BoxRanks opposites(items[1 - side]);
+            for (const auto& [own, body] : items[side]) {
+                if (opposites.is_any_overlapping(own)) bodies.push_back(body);
+            }
+        }
+    }
+
+    /// The closed roots that may meet an opposite one. In a model that is turned as a whole, boxes
+    /// along the axes of its largest face tell far more than the others.
+    std::vector<std::uint32_t> roots_near_opposites() {
+        std::vector<std::uint32_t> roots;
+        for (std::uint32_t body = 0; body < bodies_.size(); ++body) {
+            if (is_clear_root(body) && !bodies_[body]->layer.is_open()) roots.push_back(body);
+        }
+        keep_overlapping(roots, [&](std::uint32_t body) { return box(body); });
+        if (roots.empty()) return roots;
+        const Triangle face =
+            std::ranges::max(interior(roots.back()).triangles(), {},
+                             [](const Triangle& t) { return max_norm(vector_area(t)); });
+        const Point along = unit_vector(face[1] - face[0]);
+        const Pose axes{{along, cross(unit_normal(face), along), unit_normal(face)}, {}};
+        keep_overlapping(roots, [&](std::uint32_t body) {
+            Box3 turned = Box3::empty();
+            for (const Triangle& t : interior(body).triangles())
+                turned.widen(bounds_of(axes.move(t)));
+            return grown(turned,
+                         derived::reach_error * magnitude(box(body)) + derived::least_length);
+        });
+        return roots;
+    }
+
+    /// Pairs of an outward and an inward root, both closed, whose faces meet.
+    std::vector<Pair> touching_roots() {
+        std::array<std::vector<Triangle>, 2> triangles;
+        std::array<std::vector<std::uint32_t>, 2> owners;
+        for (const std::uint32_t body : roots_near_opposites()) {
+            const std::size_t side = side_of(body);
+            const std::span<const Triangle> own = interior(body).triangles();
+            triangles[side].insert(triangles[side].end(), own.begin(), own.end());
+            owners[side].resize(triangles[side].size(), body);
+        }
+        const std::array trees{RefittableBvh::over(triangles[0]),
+                               RefittableBvh::over(triangles[1])};
+        std::vector<Pair> pairs;
+        // With a limit, the search goes by the planes of the faces as well as by their boxes.
+        kernels().visit_pairs(
+            {trees[0], trees[1], OverlapTest::exact, nullptr, derived::least_length},
+            [&](Slot a, Slot b) {
+                const Pair pair{owners[0][trees[0].ids[a]], owners[1][trees[1].ids[b]]};
+                if ((pairs.empty() || pairs.back() != pair) &&
+                    intersects(trees[0].triangle(a), trees[1].triangle(b)))
+                    pairs.push_back(pair);
+                return derived::least_length;
+            });
+        return pairs;
+    }
+
+    /// Roots of opposite orientation whose interiors meet, each pair both ways round, and in order.
+    /// Neither holds the other, so if they are closed their faces meet.
+    std::vector<Pair> overlapping_roots() {
+        std::vector<Pair> candidates = touching_roots();
+        for (std::uint32_t body = 0; body < bodies_.size(); ++body) {
+            if (!is_clear_root(body) || !bodies_[body]->layer.is_open()) continue;
+            boxes_.visit_overlapping(box(body), [&](std::uint32_t other) {
+                if (is_clear_root(other) && are_opposite(body, other))
+                    candidates.push_back(bodies_[body]->given > 0 ? Pair{body, other}
+                                                                  : Pair{other, body});
+            });
+        }
+        sort_in_steps(candidates);
+        candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
+        std::vector<Pair> pairs;
+        for (const auto [a, b] : candidates) {
+            if (!intersection(box(a), box(b)).has_interior()) continue;
+            if (do_interiors_meet(interior(a), interior(b))) pairs.push_back({a, b});
+            if (do_interiors_meet(interior(b), interior(a))) pairs.push_back({b, a});
+        }
+        sort_in_steps(pairs);
+        return pairs;
+    }
+
     /// A cavity may lie in no one body, but in the union of several. Some of those must reach
     /// beyond all cavities, or else either side could be the solid. Returns whether it found one.
     bool sink_covered_roots() {
-        const std::array roots{boxes_of([&](std::uint32_t body) {
-                                   return is_clear_root(body) && bodies_[body]->given > 0;
-                               }),
-                               boxes_of([&](std::uint32_t body) {
-                                   return is_clear_root(body) && bodies_[body]->given < 0;
-                               })};
+        const std::vector<Pair> overlaps = overlapping_roots();
         enum class Cover : std::uint8_t { none, by_roots, with_children };
         std::vector<Cover> covers(bodies_.size());
-        std::vector<std::array<std::uint32_t, 2>> overlaps;
-        for (std::uint32_t body = 0; body < bodies_.size(); ++body) {
-            if (!is_clear_root(body)) continue;
-            const std::size_t before = overlaps.size();
-            roots[bodies_[body]->given > 0 ? 1 : 0].visit_overlapping(
-                box(body), [&](std::uint32_t other) {
-                    if (intersection(box(body), box(other)).has_interior() &&
-                        do_interiors_meet(interior(body), interior(other)))
-                        overlaps.push_back({body, other});
-                });
-            if (overlaps.size() == before) continue;
-            findings_.assume(Assumption::overlapping_opposites);
-            if (is_covered(body, true))
-                covers[body] = is_covered(body, false) ? Cover::by_roots : Cover::with_children;
-        }
+        for_each_equal_run(
+            overlaps, [](const Pair& pair) { return pair[0]; },
+            [&](std::span<const Pair> same) {
+                const std::uint32_t body = same[0][0];
+                findings_.assume(Assumption::overlapping_opposites);
+                if (is_covered(body, true))
+                    covers[body] = is_covered(body, false) ? Cover::by_roots : Cover::with_children;
+            });
         bool is_any_sunk = false;
         for (const auto [body, other] : overlaps) {
             if (covers[body] == Cover::none || covers[other] != Cover::none) continue;

@@ -2,7 +2,10 @@
 
 #include <optional>
 
+#include "bvh/build/refittable.hpp"
+#include "bvh/query/nearest.hpp"
 #include "geometry/intersect.hpp"
+#include "solid/precision.hpp"
 #include "topology/disjoint_sets.hpp"
 
 namespace gts_bbox {
@@ -55,13 +58,21 @@ public:
     /// taken for the sides of a crack, unless a real one leads there.
     void rejoin_away_from_open_edges() {
         if (adjacency_.seams.empty()) return;
-        std::vector<bool> is_open_end(3 * adjacency_.faces.size());
+        std::vector<Point> corners;
         adjacency_.seams.for_each_edge([&](std::span<const EdgeUse> uses) {
             if (is_open(uses) && !can_join(uses))
-                is_open_end[uses[0].low] = is_open_end[uses[0].high] = true;
+                corners.insert(corners.end(),
+                               {position_of(bvh_, uses[0].low), position_of(bvh_, uses[0].high)});
         });
-        join_seams_if(
-            [&](const EdgeUse& use) { return !is_open_end[use.low] || !is_open_end[use.high]; });
+        std::optional<Bvh> open_edges;
+        join_seams_if([&](const EdgeUse& use) {
+            if (!open_edges) open_edges = RefittableBvh::over(Shape::segment, corners, {1, {}});
+            const Segment edge{position_of(bvh_, use.low), position_of(bvh_, use.high)};
+            const double crack = Precision(bvh_.bounds).widest_crack(edge);
+            return std::ranges::any_of(edge, [&](const Point& end) {
+                return !closest(*open_edges, {end, crack}).is_found();
+            });
+        });
     }
 
     /// Joins what stitching has brought together, and numbers the patches.
@@ -208,6 +219,11 @@ Adjacency::Adjacency(const Bvh& bvh, Rule rule) : faces(faces_of(bvh)) {
     std::optional<Joiner> joiner(std::in_place, *this, bvh, rule);
     const auto is_open = [&](std::span<const EdgeUse> uses) { return joiner->is_open(uses); };
     seams.stitch(bvh, is_open, Seams::Fit::exact);
+    // Two faces that disagree may be of two parts, which both have a T-junction there.
+    const auto is_shared = [&](std::span<const EdgeUse> uses) {
+        return uses.size() > 1 && is_open(uses);
+    };
+    has_moved = seams.stitch(bvh, is_shared, Seams::Fit::past_apexes);
     joiner->rejoin_away_from_open_edges();
     const std::size_t open_edges = joiner->open_edge_count();
     if (const auto welds = seams.welds(bvh, is_open); !welds.empty()) {

@@ -2,14 +2,11 @@
 
 #include "bvh/build/refittable.hpp"
 #include "geometry/intersect.hpp"
+#include "solid/tolerances.hpp"
 #include "topology/disjoint_sets.hpp"
 
 namespace gts_bbox {
 namespace {
-
-/// An open surface has an inside of its own if lids for its holes are at most this much of its
-/// area.
-constexpr double largest_lids = 0.4;
 
 using Boundary = std::vector<Patches::Border>;
 
@@ -84,7 +81,7 @@ Body body_of(const Patches& patches, Chain chain, Shell::Vote vote, Rims& rims, 
             around = grown({centre_of(rim), centre_of(rim)}, size_of(around));
         }
         const Zoom zoom(around);
-        if (loops.empty() || Lids(patches, body.chain, loops).together <= largest_lids) {
+        if (loops.empty() || Lids(patches, body.chain, loops).together <= chosen::largest_lids) {
             const auto [volume, sign] = patches.volume(body.chain, zoom);
             body.given = sign;
             body.volume = abs(volume) * zoom.unit() * square(zoom.unit());
@@ -94,7 +91,13 @@ Body body_of(const Patches& patches, Chain chain, Shell::Vote vote, Rims& rims, 
             for (Loop& loop : loops) std::ranges::reverse(loop);
         }
     }
-    if (loops.empty()) return body;
+    if (loops.empty()) {
+        const Box3& box = body.layer.box;
+        body.has_volume =
+            rule == Rule::nonzero || rule == Rule::parity ||
+            body.volume > measured::probe_height * magnitude(box) * square(size_of(box));
+        return body;
+    }
     findings.assume(Assumption::holes);
     body.layer.rim = rims.add(loops);
     body.layer.is_sieve =
@@ -195,17 +198,26 @@ Bodies bodies_of(const Patches& patches, Rule rule, Findings& findings) {
             add(rule == Rule::filled && boundary.empty() ? without_pores(patches, shell.chain)
                                                          : shell.chain,
                 shell.vote);
+            bodies.all.back().touches_itself = shell.touches_itself;
             continue;
         }
         std::vector<Loop> loops = loops_along(patches, boundary);
-        const bool has_own_inside = Lids(patches, shell.chain, loops).apart <= largest_lids;
-        if (shell.is_fin && !has_own_inside) {
+        const double lids = Lids(patches, shell.chain, loops).apart;
+        const bool has_own_inside = lids <= chosen::largest_lids;
+        const bool is_sheet =
+            lids > chosen::largest_double_sided_lids &&
+            std::ranges::all_of(shell.chain, [&](const Term& term) {
+                return patches[term.patch].net == 0 && !patches[term.patch].has_flips;
+            });
+        if (is_sheet || (shell.is_fin && !has_own_inside)) {
+            if (is_sheet) findings.boundary_edges += boundary.size();
             if (!is_flat(patches, shell.chain)) findings.assume(Assumption::fins);
             bodies.fins.push_back(shell.chain);
         } else {
             open.push_back({&shell, std::move(loops), has_own_inside});
         }
     }
+    findings.are_shells_outward = 1;
     findings.shells = shells.size() - bodies.fins.size();
     const Groups<std::uint32_t> groups = grouped_by_rims(open);
     for (std::size_t group = 0; group < groups.size(); ++group) {

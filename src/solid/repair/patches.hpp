@@ -4,6 +4,7 @@
 #pragma once
 
 #include "geometry/zoom.hpp"
+#include "solid/precision.hpp"
 #include "solid/repair/adjacency.hpp"
 
 namespace gts_bbox {
@@ -41,6 +42,7 @@ public:
     Patches(const Bvh& bvh, const Adjacency& adjacency);
 
     [[nodiscard]] std::size_t size() const { return patches_.size(); }
+    [[nodiscard]] Precision precision() const { return Precision(bvh_.bounds); }
     const Patch& operator[](PatchId patch) const { return patches_[patch]; }
 
     /// Its faces, as slots, and then its slivers, numbered on from the last slot.

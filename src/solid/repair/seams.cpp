@@ -4,17 +4,10 @@
 #include "bvh/kernels.hpp"
 #include "bvh/query/weld.hpp"
 #include "geometry/intersect.hpp"
-#include "solid/tolerances.hpp"
+#include "solid/precision.hpp"
 
 namespace gts_bbox {
 namespace {
-
-/// Only the edge counts, so a far part changes nothing.
-double widest_crack_at(const Segment& edge) {
-    const double length = max_norm(edge[1] - edge[0]);
-    return min(chosen::crack_by_magnitude * max(magnitude(bounds_of(edge)), 16 * length),
-               chosen::crack_by_length * length);
-}
 
 struct OpenEdges {
     struct End {
@@ -24,14 +17,18 @@ struct OpenEdges {
     };
 
     OpenEdges(const Seams& seams, const Bvh& bvh, IsOpen is_open) {
+        const Precision precision(bvh.bounds);
         std::vector<End> all;
         seams.for_each_edge([&](std::span<const EdgeUse> uses) {
             if (!is_open(uses)) return;
             const Segment edge{position_of(bvh, uses[0].low), position_of(bvh, uses[0].high)};
             edges.push_back(uses);
             corners.insert(corners.end(), edge.begin(), edge.end());
-            all.push_back({edge[0], widest_crack_at(edge), uses[0].low});
-            all.push_back({edge[1], widest_crack_at(edge), uses[0].high});
+            const double crack = uses[0].is_piece
+                                     ? precision.widest_crack(bvh.triangle(uses[0].face))
+                                     : precision.widest_crack(edge);
+            all.push_back({edge[0], crack, uses[0].low});
+            all.push_back({edge[1], crack, uses[0].high});
         });
         sort_in_steps(all, [](const End& a, const End& b) {
             return a.vertex != b.vertex ? a.point < b.point : a.widest_crack < b.widest_crack;
@@ -71,7 +68,7 @@ std::vector<std::array<Vertex, 2>> Seams::welds(const Bvh& bvh, IsOpen is_open) 
 void Seams::cut(const EdgeUse& use, std::span<const Vertex> path) {
     if (path.size() == 2) {
         return add({std::min(path[0], path[1]), std::max(path[0], path[1]), use.apex, use.face,
-                    path[0] < path[1] ? use.direction : -use.direction});
+                    path[0] < path[1] ? use.direction : -use.direction, true});
     }
     const std::size_t middle = path.size() / 2;
     Face corners{path.front(), path[middle], path.back()};
@@ -83,6 +80,7 @@ void Seams::cut(const EdgeUse& use, std::span<const Vertex> path) {
 
 bool Seams::stitch(const Bvh& bvh, IsOpen is_open, Fit fit) {
     const OpenEdges open(*this, bvh, is_open);
+    if (open.edges.empty()) return false;
     const Bvh edges = RefittableBvh::over(Shape::segment, open.corners, {1, {}});
     struct Cut {
         Id edge;
@@ -98,9 +96,14 @@ bool Seams::stitch(const Bvh& bvh, IsOpen is_open, Fit fit) {
         kernels().visit_near(edges, {p, reach}, [&](Match match) {
             const Segment edge{edges.corner(match.slot, 0), edges.corner(match.slot, 1)};
             const std::size_t axis = largest_axis(abs(edge[1] - edge[0]));
+            const auto is_apex = [&](const EdgeUse& use) {
+                return use.apex == open.ends[end].vertex;
+            };
+            if (fit == Fit::past_apexes && std::ranges::any_of(open.edges[match.id], is_apex))
+                return Match::none(reach);
             if (sign(p[axis] - edge[0][axis]) * sign(edge[1][axis] - p[axis]) > 0 &&
                 (fit == Fit::exact ? is_degenerate({edge[0], edge[1], p})
-                                   : match.value <= widest_crack_at(edge))) {
+                                   : match.value <= Precision(bvh.bounds).widest_crack(edge))) {
                 cuts.push_back({match.id, sign(edge[1][axis] - edge[0][axis]) * p[axis], end});
             }
             return Match::none(reach);

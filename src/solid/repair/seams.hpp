@@ -16,9 +16,11 @@ struct EdgeUse {
     Vertex apex;
     Slot face;
     int direction;  ///< 1 if the face runs from `low` to `high`, and otherwise -1
+    bool is_piece = false;
 };
 
-/// It fills the gap between a face's edge and the pieces that the edge was cut into.
+/// It fills the gap between a face's edge and the pieces that the edge was cut into, or is part of
+/// a lid. It counts as that face does.
 struct Sliver {
     Face corners;
     Slot face;
@@ -33,6 +35,7 @@ public:
     /// `sort` must follow.
     void add(const EdgeUse& use) { uses_.push_back(use); }
     void sort();
+    void add_sliver(const Sliver& sliver) { slivers_.push_back(sliver); }
 
     template <class Visit>
     void for_each_edge(Visit visit) const {
@@ -53,8 +56,9 @@ public:
     [[nodiscard]] std::vector<std::array<Vertex, 2>> welds(const Bvh& bvh, IsOpen is_open) const;
 
     /// Cuts each open edge at the ends of other open edges that lie on it: exactly, or else to
-    /// within a crack. Returns whether it cut any.
-    enum class Fit { exact, within_crack };
+    /// within a crack. The last way passes over the tip of a thin face at that edge. Returns
+    /// whether it cut any.
+    enum class Fit { exact, within_crack, past_apexes };
     bool stitch(const Bvh& bvh, IsOpen is_open, Fit fit);
 
     [[nodiscard]] bool empty() const { return uses_.empty(); }

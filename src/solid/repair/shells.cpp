@@ -1,8 +1,8 @@
 #include "solid/repair/shells.hpp"
 
 #include "geometry/around.hpp"
+#include "solid/precision.hpp"
 #include "solid/repair/shorten_boundary.hpp"
-#include "solid/tolerances.hpp"
 #include "topology/disjoint_sets.hpp"
 
 namespace gts_bbox {
@@ -105,18 +105,30 @@ private:
     bool cancels_itself() {
         for (const std::uint32_t junction : junctions_of(patches_, walls_)) {
             const auto& [from, to] = patches_.edge(junction);
-            Point sum{};
+            const Point along = unit_vector(to - from);
+            std::vector<std::pair<Point, int>> blades;
             for (const End& end : patches_.ends(junction)) {
                 if (const std::size_t wall = place_of(end.patch, walls_); wall < walls_.size())
-                    sum = sum + end.direction * walls_[wall].net *
-                                    unit_vector(cross(unit_vector(to - from),
-                                                      unit_vector(end.apex - from)));
+                    blades.emplace_back(unit_vector(cross(along, unit_vector(end.apex - from))),
+                                        end.direction * walls_[wall].net);
             }
-            if (max_norm(sum) > chosen::cancelling_normals) return false;
+            for (const auto& blade : blades) {
+                spend(blades.size());
+                int sum = 0;
+                for (const auto& [other, count] : blades)
+                    sum += max_norm(other - blade.first) <= chosen::cancelling_angle ? count : 0;
+                if (sum != 0) return false;
+            }
         }
         const Chain chain = chain_of(walls_);
-        const Patches::Volume volume = patches_.volume(chain, Zoom(patches_.box(chain)));
-        if (abs(volume.value) > chosen::cancelling_volume) return false;
+        const Box3 box = patches_.box(chain);
+        const Zoom zoom(box);
+        const Patches::Volume volume = patches_.volume(chain, zoom);
+        double area = 0;
+        for (const Wall& wall : walls_)
+            area += patches_[wall.patch].area / zoom.unit() / zoom.unit();
+        const double crack = patches_.precision().widest_crack(std::array{box.low, box.high});
+        if (abs(volume.value) > area * (crack / zoom.unit())) return false;
         if (volume.sign != 0) findings_.assume(Assumption::junctions);
         return true;
     }
@@ -136,6 +148,7 @@ private:
         }
         DisjointSets joined(leaves.size());
         std::vector<Blade> blades;
+        std::vector<std::array<std::uint32_t, 2>> wedges;  // a leaf of each, and its junction
         for (const std::uint32_t junction : junctions_of(patches_, walls_)) {
             blades.clear();
             for_each_equal_run(
@@ -155,8 +168,16 @@ private:
                 });
             spend(blades.size());
             sort_around(patches_.edge(junction), blades);
-            pair_across_material(blades,
-                                 [&](std::uint32_t a, std::uint32_t b) { joined.unite(a, b); });
+            pair_across_material(blades, [&](std::uint32_t a, std::uint32_t b) {
+                joined.unite(a, b);
+                wedges.push_back({a, junction});
+            });
+        }
+        for (auto& [leaf, junction] : wedges) leaf = joined.find(leaf).root;
+        sort_in_steps(wedges);
+        std::vector<bool> touches_itself(leaves.size());
+        for (std::size_t i = 1; i < wedges.size(); ++i) {
+            if (wedges[i] == wedges[i - 1]) touches_itself[wedges[i][0]] = true;
         }
         const Groups<std::uint32_t> groups = joined.groups();
         for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -178,7 +199,7 @@ private:
                 });
             const Shell::Vote vote =
                 is_untouched ? Shell::Vote::unanimous : vote_on(patches_, chain);
-            shells.push_back({std::move(chain), vote});
+            shells.push_back({std::move(chain), vote, false, touches_itself[groups[group][0]]});
         }
     }
 

@@ -11,6 +11,7 @@ struct Shell {
     /// How far its faces agree on which way it faces.
     enum class Vote { unclear, clear, unanimous } vote;
     bool is_fin = false;  ///< a sheet with a free edge, or a wall, on a surface that needs neither
+    bool touches_itself = false;  ///< along an edge, beyond which it may be inside out
 };
 
 std::vector<Shell> shells_of(const Patches& patches, Findings& findings);

@@ -77,6 +77,8 @@ private:
 
     void ask_rows() {
         const GtsBBReport report = index_.inspect(options_);
+        const auto [volume, area, centroid] = index_.measure(options_);
+        digest_.add_all(volume, area, centroid);
         digest_.add_all(index_.closest(points_), index_.nearest(points_, 3),
                         index_.within(points_, 0.1), index_.signed_distance(points_),
                         index_.plain().signed_distance(points_, inf, by_normals_),

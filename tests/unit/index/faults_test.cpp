@@ -117,6 +117,10 @@ TEST_F(Faults, EachAllocationOfAQuery) {
     // What these work out stays with the index.
     fail_each_allocation([&] { return gts_bb_index_is_closed(index, nullptr); });
     fail_each_allocation([&] { return gts_bb_index_is_closed(other, nullptr); });
+    for (const GtsBBIndex* each : {index, other}) {
+        fail_each_allocation(
+            [&] { return gts_bb_index_measure(each, nullptr, nullptr, nullptr, nullptr); });
+    }
     fail_each_allocation([&] { return gts_bb_index_winding_number_one(index, 0, 0, 0, nullptr); });
     for (const auto query : {gts_bb_index_closest, gts_bb_index_signed_distance}) {
         fail_each_allocation([&] {

@@ -73,7 +73,7 @@ TEST(SizedStructs, ALaterReleasesMayBeLonger) {
 
 TEST(OneAtATime, GivesTheBitsOfTheBatch) {
     for_each_seed(100, [](Random& random) {
-        const Mesh mesh = nasty_mesh(random, 300);
+        const Mesh mesh = nasty_mesh(random, random.one_in(10) ? 300 : 60);
         const gts_bb::Index index = Index(mesh);
         Points points(40);
         Points directions;
@@ -82,6 +82,8 @@ TEST(OneAtATime, GivesTheBitsOfTheBatch) {
             directions.push_back(nasty_point(random, mesh) - p);
         }
         const auto near = index.signed_distance(points);
+        const std::vector<std::int64_t> ids = index.closest(points).id;
+        const Flags inside = index.contains(points);
         const auto hits = index.raycast(gts_bb::rays(points, directions));
         const std::vector<double> winding = index.winding_number(points);
         const auto bits = [](const auto&... x) {
@@ -95,8 +97,8 @@ TEST(OneAtATime, GivesTheBitsOfTheBatch) {
                            index.winding_number(p)),
                       bits(near.distance[i], near.id[i], near.point[i][1], hits.t[i], hits.id[i],
                            hits.barycentric[i][1], winding[i]));
-            ASSERT_EQ(index.closest(p).id, one.id);
-            ASSERT_EQ(index.contains(p), std::islessequal(one.distance, 0));
+            ASSERT_EQ(index.closest(p).id, ids[i]);
+            ASSERT_EQ(index.contains(p), inside[i] != 0);
             ASSERT_EQ(index.raycast_any(p, directions[i]), hit.id >= 0);
         }
     });

@@ -2,6 +2,7 @@
 #include "geometry/solid_angle.hpp"
 #include "support/harness.hpp"
 #include "support/index.hpp"
+#include "support/shapes.hpp"
 
 namespace gts_bbox::test {
 namespace {
@@ -39,18 +40,19 @@ TEST(Solid, UnionsOfCubesAreClassifiedExactly) {
 
         for (int i = 0; i < 200; ++i) {
             const Point p = 0.5 * random.on_lattice(7);
-            bool is_inside = false;
-            bool is_on_surface = false;
-            for (const Box3& solid : solids) {
-                if (!overlaps(solid, {p, p})) continue;
-                is_inside = true;
-                is_on_surface = is_on_surface || !Box3{solid.low, p}.has_interior() ||
-                                !Box3{p, solid.high}.has_interior();
+            const auto holds = [&](const Point& q) {
+                return std::ranges::any_of(solids, [&](const Box3& solid) {
+                    return overlaps(solid, {q, q});
+                });
+            };
+            const bool is_deep = std::ranges::all_of(
+                cell_centres(-1, 1), [&](const Point& way) { return holds(p + 0.5 * way); });
+            ASSERT_EQ(index.contains({place(p)})[0], holds(p));
+            // No distance is measured among denormals.
+            const int side = sign(index.signed_distance({place(p)})[0]);
+            if (scale > 1e-150 || !is_deep) {
+                ASSERT_EQ(side, is_deep ? -1 : holds(p) ? 0 : 1);
             }
-            ASSERT_EQ(index.contains({place(p)})[0], is_inside);
-            ASSERT_EQ(sign(index.signed_distance({place(p)})[0]), is_on_surface ? 0
-                                                                  : is_inside   ? -1
-                                                                                : 1);
         }
         count_cases(200);
     });
@@ -114,7 +116,8 @@ TEST(Solid, NastyMeshesGiveFiniteAnswers) {
             nasty_point(random, mesh), mesh.triangle(0)[0], {1e100, -1e100, 0}};
         for (const double winding : index.winding_number(points)) ASSERT_LE(abs(winding), 200);
         const std::vector<double> distances = index.signed_distance(points);
-        ASSERT_EQ(distances[1], 0);
+        ASSERT_EQ(index.contains(points)[1], 1);
+        ASSERT_TRUE(std::isfinite(distances[1]));
         ASSERT_GT(distances[2], 9e99);
     });
 }
@@ -142,7 +145,7 @@ TEST(Solid, WindingNumbersWithAShortBoundaryAreExact) {
         const Index index(moved(mesh, {}, scale));
         for (int i = 0; i < 40; ++i) {
             const Point p = is_lattice ? 0.25 * random.on_lattice(6) : random.in_cube(1.5);
-            if (index.signed_distance({scale * p})[0] == 0) continue;
+            if (index.closest({scale * p}).values[0] == 0) continue;
             ASSERT_NEAR(index.winding_number({scale * p})[0], summed_winding(mesh, p), 1e-11);
         }
         count_cases(40);

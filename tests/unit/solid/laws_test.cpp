@@ -1,7 +1,7 @@
-// The five laws of docs/solids.md, on lattice shapes whose inside is plain arithmetic.
+// The first five laws of docs/solids.md, on lattice shapes whose inside is plain arithmetic.
 #include "support/harness.hpp"
 #include "support/index.hpp"
-#include "support/shapes.hpp"
+#include "support/placements.hpp"
 
 namespace gts_bbox::test {
 namespace {
@@ -108,13 +108,24 @@ Shape any_fine_blocks(Random& random) {
     return shape;
 }
 
+/// As it is, and in one other place, where only the points that rounding cannot reach are asked.
 void expect_inside(const Mesh& mesh, const Flags& inside, const char* what) {
-    const Index index(mesh);
-    const Flags found = index.contains(probes());
-    std::size_t wrong = 0;
-    for (std::size_t i = 0; i < found.size(); ++i) wrong += found[i] != inside[i] ? 1 : 0;
-    EXPECT_EQ(wrong, 0) << what << ": " << index.inspect().reason;
-    count_cases(found.size());
+    const Index plain(mesh);
+    const std::vector<double> gaps = plain.closest(probes(), 1e-3).values;
+    const auto count_wrong = [&](const Flags& found, bool is_rounded) {
+        std::size_t wrong = 0;
+        for (std::size_t i = 0; i < found.size(); ++i)
+            wrong += found[i] != inside[i] && !(is_rounded && gaps[i] < inf) ? 1 : 0;
+        count_cases(found.size());
+        return wrong;
+    };
+    EXPECT_EQ(count_wrong(plain.contains(probes()), false), 0)
+        << what << ": " << plain.inspect().reason;
+    Random random(mesh.faces.size() + std::ranges::count(inside, 1));
+    const Placement place = placements(random)[1 + random.below(6)];
+    const Index placed(place(mesh));
+    EXPECT_EQ(count_wrong(placed.contains(place(probes())), true), 0)
+        << what << ", " << place.name << ": " << placed.inspect().reason;
 }
 
 Mesh with_flips(Mesh mesh, Random& random, std::size_t one_in) {

@@ -66,7 +66,7 @@ private:
 
     /// Whether aligned boxes are about as good as anything for what hangs at these places.
     [[nodiscard]] bool boxes_suffice(const Places& places) const {
-        return search_.pose == nullptr && limit_ == 0 &&
+        return search_.pose == nullptr && (limit_ == 0 || search_.is_limit_slight) &&
                (search_.test == OverlapTest::boxes ||
                 (!is_slender(0, places[0]) && !is_slender(1, places[1])));
     }
@@ -139,7 +139,7 @@ private:
 
     [[nodiscard]] unsigned overlapping_children(const Bvh& bvh, const Node& node,
                                                 const AlignedBox<double>& other) const {
-        const Point half_size = other.half_size + Point{slack_, slack_, slack_};
+        const Point half_size = other.half_size + reach() * Point{1, 1, 1};
         const Box3 box{other.centre - half_size, other.centre + half_size};
         return node.used_lanes &
                (node.has_precise_bounds()
