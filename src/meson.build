@@ -177,9 +177,11 @@ kernel_sources = files(
 
 # The standard is set here as well, because a parent project's choice would override our default.
 # Files share most of their headers and templates, so in units they compile in a third of the time.
+# Meson 1.0 looks for one object too many if the sources fill their last unit.
+unit = sources.length() % 20 == 0 ? 21 : 20
 common = {
   'include_directories': private_include,
-  'override_options': ['cpp_std=c++20', 'unity=' + unity, 'unity_size=20'],
+  'override_options': ['cpp_std=c++20', 'unity=' + unity, 'unity_size=@0@'.format(unit)],
   'pic': true,
 }
 kernel_args = library_args

@@ -65,7 +65,7 @@ def volume() -> float:
 
 def main(client: Any) -> None:
     index = Index.from_triangles(*ring(steps=500))
-    index.inspect()  # so that the solid is saved too
+    index.signed_distance([0, 0, 0])  # so that the solid and its surface are saved too
     with tempfile.TemporaryDirectory() as folder:
         index.save(Path(folder, "ring.index"))
         data = Path(folder, "ring.index").read_bytes()

@@ -102,10 +102,10 @@ GtsBBStatus gts_bb_index_faces(const GtsBBIndex* index, int64_t* faces);
 
 /* ---- Saving. Paths are in UTF-8. Every later release opens what this one saves. ---- */
 
-/* Writes the geometry, the tree, and the solid if that is worked out, and returns once they are on
- * the disk. The file is replaced at once or not at all, and processes that have the old one open go
- * on working. It keeps its owner, group and rights. If it is read-only, or those cannot be kept,
- * the result is GTS_BB_ERROR_FILE. */
+/* Writes the geometry, the tree, and the solid and its surface if they are worked out, and returns
+ * once they are on the disk. The file is replaced at once or not at all, and processes that have
+ * the old one open go on working. It keeps its owner, group and rights. If it is read-only, or
+ * those cannot be kept, the result is GTS_BB_ERROR_FILE. */
 GtsBBStatus gts_bb_index_save(const GtsBBIndex* index, const char* path,
                               const GtsBBOptions* options);
 

@@ -6,6 +6,7 @@
 #include "bvh/query/nearest.hpp"
 #include "contact/near_pairs.hpp"
 #include "contact/primitive_pair.hpp"
+#include "contact/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -107,6 +108,10 @@ Clearance nearest_pair(const Posed& first, const Posed& second, ClearanceSearch 
 }  // namespace
 
 bool collide(const Part& first, const Part& second, CollisionSearch search) {
+    if (!overlaps(grown(first.posed.bounds(),
+                        search.margin * derived::reach_growth + derived::least_length),
+                  second.posed.bounds()))
+        return false;
     return any_colliding(first.posed, second.posed, {search.margin}).distance == 0 ||
            (search.are_solid && held_vertex(first, second));
 }

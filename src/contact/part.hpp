@@ -13,9 +13,14 @@ struct Part {
     Posed posed;
     PartId id = -1;
 
+    Part() = default;
+    /// An aggregate would first be filled with zeros, which a call of one row would notice.
+    Part(std::shared_ptr<const Model> own, const Bvh& tree, const Pose* pose = nullptr)
+        : model(std::move(own)), posed(tree, pose) {}
+
     /// The model must outlive it. A null pose leaves it where it is.
     static Part borrowing(const Model& model, const Pose* pose = nullptr) {
-        return {{std::shared_ptr<const Model>(), &model}, Posed(model.bvh(), pose)};
+        return {{std::shared_ptr<const Model>(), &model}, model.bvh(), pose};
     }
 
     [[nodiscard]] bool has_inside() const { return posed.bvh().shape == Shape::triangle; }

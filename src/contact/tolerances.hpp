@@ -19,6 +19,8 @@ namespace derived {
 
 /// Of a vertex on its way, relative to the magnitudes of the parts and of the motion.
 inline constexpr double motion_error = 16 * epsilon;
+/// It takes a margin or a speed above whatever rounding makes of it in a part's own test.
+inline constexpr double reach_growth = 1 + 0x1p-40;
 /// Of the box around an arc, relative to its radius.
 inline constexpr double arc_error = 512 * epsilon;
 /// Of the difference of two bounds, relative to the tolerance that it is held to.

@@ -26,7 +26,7 @@ Segments segments_on(const Surface& surface, std::vector<Slot> slots, const Poin
     spend(slots.size());
     Segments found;
     for (const Slot slot : slots) {
-        const Surface::Facet& facet = surface.facet(slot);
+        const Facet& facet = surface.facet(slot);
         const Triangle t = tree.triangle(slot);
         const Point heights{dot(normal, t[0]) - offset, dot(normal, t[1]) - offset,
                             dot(normal, t[2]) - offset};
@@ -47,9 +47,9 @@ Segments segments_on(const Surface& surface, std::vector<Slot> slots, const Poin
         }
         found.points.insert(found.points.end(), ends.begin(), ends.end());
         found.slots.push_back(slot);
-        found.widest_crack = max(found.widest_crack,
-                                 Precision(given.bounds).widest_crack(given.triangle(facet.face)));
-        found.has_sheets = found.has_sheets || facet.is_sheet;
+        found.widest_crack =
+            max(found.widest_crack, Precision(given.bounds).widest_gap(given.triangle(facet.face)));
+        found.has_sheets = found.has_sheets || facet.is_sheet != 0;
     }
     return found;
 }

@@ -110,7 +110,7 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
         }
         const Surface& surface = index->surface();
         find_closest(
-            Part{part.model, Posed(surface.tree())}, rows, max_distance, call, out,
+            Part{part.model, surface.tree()}, rows, max_distance, call, out,
             [&](const Point& p, const Match& match) {
                 return with_sign(match.value, surface.side_of(p));
             },

@@ -28,16 +28,17 @@ const Solid& Model::solid() const {
 }
 
 const Surface& Model::surface() const {
-    return surface_.get([&] { return std::make_unique<Surface>(solid()); });
+    return surface_.get(
+        [&] { return std::make_unique<Surface>(solid(), work_out_surface(solid())); });
 }
 
 const Measures& Model::measures() const {
-    if (!solid().is_open()) return surface().measures();
+    if (!solid().is_open()) return surface().data().measures;
     return measures_with_lids_.get([&] {
         const std::shared_ptr<Adjacency> closed = adjacency();
         close_bounding_openings(solid(), *closed);
         const Solid with_lids(bvh(), assemble_solid(bvh(), *closed, recipe_.rule));
-        return std::make_unique<Measures>(Surface(with_lids).measures());
+        return std::make_unique<Measures>(work_out_surface(with_lids).measures);
     });
 }
 
@@ -65,6 +66,10 @@ const Solid* Model::solid_if_ready() const {
 
 void Model::adopt_solid(SolidData data) {
     prepared_.reset(std::make_unique<Prepared>(Prepared{{bvh(), std::move(data)}, {}}));
+}
+
+void Model::adopt_surface(SurfaceData data) {
+    surface_.reset(std::make_unique<Surface>(solid(), std::move(data)));
 }
 
 void Model::move_to(const Coordinates& vertices, const Box3& bounds, const Execution& execution) {

@@ -37,7 +37,9 @@ public:
     [[nodiscard]] const WindingNumber& winding_number() const;
 
     [[nodiscard]] const Solid* solid_if_ready() const;
+    [[nodiscard]] const Surface* surface_if_ready() const { return surface_.peek(); }
     void adopt_solid(SolidData data);
+    void adopt_surface(SurfaceData data);
 
     /// Changes nothing if it throws.
     void move_to(const Coordinates& vertices, const Box3& bounds, const Execution& execution);

@@ -29,6 +29,7 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
+    [[nodiscard]] std::size_t item_count() const { return items_.size(); }
     std::span<const Item> operator[](std::size_t group) const {
         return {items_.data() + starts_[group], starts_[group + 1] - starts_[group]};
     }

@@ -79,7 +79,8 @@ PartId Scene::add(const std::shared_ptr<const Model>& model, std::span<const Pos
     for (const Pose& pose : poses) {
         const Slot slot = free_slots_.back();
         free_slots_.pop_back();
-        parts_[slot] = {model, {}, next_id()};
+        parts_[slot] = {model, model->bvh()};
+        parts_[slot].id = next_id();
         place(parts_[slot], pose);
         slots_.push_back(slot);
         plant(slot, are_many);

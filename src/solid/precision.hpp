@@ -25,10 +25,8 @@ public:
                    std::ranges::all_of(p, [](double x) { return rounded_to_float(x) == x; });
         };
         const bool may_be_floats =
-            (is_near_origin_ && magnitude(box) <= chosen::floats_reach_in_edges * size_of(box)) ||
-            std::ranges::all_of(points, is_float);
-        return max(chosen::least_reach_in_edges * size_of(box),
-                   may_be_floats ? magnitude(box) : chosen::doubles_as_floats * magnitude(box));
+            (is_near_origin_ && could_be_floats(box)) || std::ranges::all_of(points, is_float);
+        return max(least_float_magnitude(box), may_be_floats ? magnitude(box) : 0);
     }
 
     /// Beside an edge or a face.
@@ -38,7 +36,23 @@ public:
                    chosen::crack_by_length * size_of(bounds_of(corners)));
     }
 
+    /// Between two closed parts. Where floats would be too coarse for a face, its coordinates are
+    /// round numbers rather than rounded ones.
+    [[nodiscard]] double widest_gap(const Triangle& face) const {
+        const Box3 box = bounds_of(face);
+        if (is_near_origin_ || could_be_floats(box)) return widest_crack(face);
+        return min(chosen::crack_by_magnitude * least_float_magnitude(box), widest_crack(face));
+    }
+
 private:
+    static bool could_be_floats(const Box3& box) {
+        return magnitude(box) <= chosen::floats_reach_in_edges * size_of(box);
+    }
+    static double least_float_magnitude(const Box3& box) {
+        return max(chosen::least_reach_in_edges * size_of(box),
+                   chosen::doubles_as_floats * magnitude(box));
+    }
+
     bool is_near_origin_;
 };
 

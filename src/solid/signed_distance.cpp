@@ -4,6 +4,7 @@
 #include "bvh/walk.hpp"
 #include "geometry/solid_angle.hpp"
 #include "solid/field/crossings.hpp"
+#include "solid/surface/contacts.hpp"
 #include "solid/tolerances.hpp"
 
 namespace gts_bbox {
@@ -64,24 +65,12 @@ Side NormalSign::side_of(const Point& p, const Match& nearest) const {
 bool NormalSign::equals_solid() const {
     return equals_solid_.get([&] {
         const SolidData& data = solid_.data();
-        bool is_simple = data.findings.shells == 1 &&
-                         data.findings.assumption == Assumption::none && data.mended.size == 0 &&
-                         data.findings.non_manifold_edges == 0;
-        const Bvh& bvh = solid_.given();
-        is_simple = is_simple &&
-                    std::ranges::all_of(
-                        data.roles, [](const Role& role) { return role.normal == role.facing; }) &&
-                    data.plain_facing == 1;
-        if (is_simple) {
-            kernels().visit_pairs(
-                {.first = bvh, .second = bvh, .test = OverlapTest::exact, .is_self = true},
-                [&](Slot a, Slot b) {
-                    is_simple = solid_.role(a).normal == 0 || solid_.role(b).normal == 0 ||
-                                !intersects_beyond_shared(bvh.triangle(a), bvh.triangle(b));
-                    return is_simple ? 0.0 : -1.0;
-                });
-        }
-        return std::make_unique<bool>(is_simple);
+        const auto faces_outward = [](const Role& role) { return role.normal == role.facing; };
+        return std::make_unique<bool>(
+            data.findings.shells == 1 && data.findings.assumption == Assumption::none &&
+            data.mended.size == 0 && data.findings.non_manifold_edges == 0 &&
+            data.plain_facing == 1 && std::ranges::all_of(data.roles, faces_outward) &&
+            Contacts(solid_).near.item_count() == 0);
     });
 }
 

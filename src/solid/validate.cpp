@@ -70,4 +70,13 @@ const char* first_fault_in(const SolidData& solid, const Bvh& given) {
     return nullptr;
 }
 
+const char* first_fault_in(const SurfaceData& surface, const Bvh& given) {
+    if (surface.facets.size() != surface.tree.size) return "a triangle of the surface has no face";
+    const auto is_sound = [&](const Facet& facet) {
+        return facet.face < given.ids.size() && !given.is_padding(facet.face) &&
+               std::abs(facet.facing) <= 1;
+    };
+    return all_of(surface.facets, is_sound) ? nullptr : "a facet is on no given face";
+}
+
 }  // namespace gts_bbox

@@ -57,7 +57,7 @@ def test_errors_name_the_file():
 def test_a_mapped_index_needs_little_memory_of_its_own():
     corners = np.random.default_rng(1).random((100_000, 1, 3)) + 1e-3 * np.eye(4)[:, :3]
     index = Index.from_triangles(corners[:, [[3, 1, 0], [3, 0, 2], [3, 2, 1], [0, 1, 2]]])
-    index.inspect()
+    index.signed_distance([0, 0, 0])
     index.save("grains")
     output = run(sys.executable, "-c", """if True:
         import numpy, gts_bbox

@@ -10,7 +10,7 @@ namespace gts_bbox::saved {
 namespace {
 
 /// Raise it whenever what is stored changes, within a release too.
-constexpr std::uint64_t layout = 3;
+constexpr std::uint64_t layout = 4;
 
 /// Each array is a section that holds its length, and then one that holds its values.
 template <class T>
@@ -169,10 +169,32 @@ SolidData take_solid(Reader& reader, const Bvh& given) {
     return solid;
 }
 
+struct SurfaceHead {
+    Measures measures;
+    double widest_gap;
+};
+
+void put_surface(Writer& writer, const SurfaceData& surface) {
+    const SurfaceHead head{surface.measures, surface.widest_gap};
+    writer.section(std::span(&head, 1));
+    put_tree(writer, surface.tree);
+    put_all(writer, surface.facets);
+}
+
+SurfaceData take_surface(Reader& reader, const Bvh& given) {
+    const SurfaceHead head = reader.section<SurfaceHead>(1)[0];
+    SurfaceData surface{take_tree(reader, Shape::triangle), {}, head.measures, head.widest_gap};
+    take(reader, surface.facets);
+    require(is_within(head.widest_gap) && head.widest_gap >= 0 &&
+            first_fault_in(surface, given) == nullptr);
+    return surface;
+}
+
 struct Head {
     double crowding;
     double best_crowding;
-    std::uint64_t has_solid;
+    std::uint32_t has_solid;
+    std::uint32_t has_surface;
 };
 
 }  // namespace
@@ -184,13 +206,16 @@ std::uint64_t cache_version() {
     return hash;
 }
 
-void write_cache(const RefittableBvh& tree, const Solid* solid, Writer& writer) {
+void write_cache(const RefittableBvh& tree, const Solid* solid, const Surface* surface,
+                 Writer& writer) {
     const RefittableBvh::Arrays& arrays = tree.arrays();
-    const Head head{arrays.bvh.crowding, arrays.best_crowding, solid == nullptr ? 0U : 1U};
+    const Head head{arrays.bvh.crowding, arrays.best_crowding, solid == nullptr ? 0U : 1U,
+                    surface == nullptr ? 0U : 1U};
     writer.section(std::span(&head, 1));
     put_tree(writer, arrays.bvh);
     put_all(writer, arrays.slot_vertices, arrays.unused_rows, arrays.unused_vertices);
     if (solid != nullptr) put_solid(writer, solid->data());
+    if (surface != nullptr) put_surface(writer, surface->data());
 }
 
 Cache read_cache(Reader& reader, const Expected& expected) {
@@ -215,6 +240,8 @@ Cache read_cache(Reader& reader, const Expected& expected) {
             arrays.slot_vertices.size() ==
                 (expected.has_indices ? arrays.bvh.ids.size() * corner_count(expected.shape) : 0));
     if (head.has_solid != 0) cache.solid = take_solid(reader, arrays.bvh);
+    if (head.has_solid != 0 && head.has_surface != 0)
+        cache.surface = take_surface(reader, arrays.bvh);
     return cache;
 }
 

@@ -1,6 +1,6 @@
-// The tree and the solid as they lie in memory, so that an opened index can use them where they
-// are. Reading checks all that keeps a query within its arrays and finite. It does not check that
-// the answers are right: only the checksum speaks for that.
+// The tree, the solid and its surface as they lie in memory, so that an opened index can use them
+// where they are. Reading checks all that keeps a query within its arrays and finite. It does not
+// check that the answers are right: only the checksum speaks for that.
 #pragma once
 
 #include "model/model.hpp"
@@ -11,12 +11,14 @@ namespace gts_bbox::saved {
 /// It differs for every release, byte order and word size.
 std::uint64_t cache_version();
 
-/// `solid` may be null.
-void write_cache(const RefittableBvh& tree, const Solid* solid, Writer& writer);
+/// Null stands for what is not worked out. A surface needs its solid.
+void write_cache(const RefittableBvh& tree, const Solid* solid, const Surface* surface,
+                 Writer& writer);
 
 struct Cache {
     RefittableBvh::Arrays tree;
     std::optional<SolidData> solid;
+    std::optional<SurfaceData> surface;
 };
 
 /// What the tree must be of.

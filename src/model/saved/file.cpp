@@ -137,6 +137,7 @@ std::unique_ptr<Model> model_in(const Header& header, Memory memory, Reader::Loa
     auto model = std::make_unique<Model>(RefittableBvh(std::move(cache.tree)), std::move(recipe),
                                          std::move(memory.data));
     if (cache.solid) model->adopt_solid(std::move(*cache.solid));
+    if (cache.surface) model->adopt_surface(std::move(*cache.surface));
     return model;
 }
 
@@ -149,6 +150,8 @@ Memory memory_of(const std::shared_ptr<Buffer<Block>>& blocks) {
 void write_model(const Model& model, Contents contents, system::Write write) {
     const RefittableBvh& tree = model.tree();
     const Recipe& recipe = model.recipe();
+    // In this order, as another thread may be working them out.
+    const Surface* surface = model.surface_if_ready();
     const Solid* solid = model.solid_if_ready();
     const bool was_welded = recipe.weld > 0;
     Header header{magic,
@@ -167,7 +170,7 @@ void write_model(const Model& model, Contents contents, system::Write write) {
             header.cache_bytes += bytes.size();
         };
         Writer counter(count);
-        write_cache(tree, solid, counter);
+        write_cache(tree, solid, surface, counter);
     }
     Writer writer(write);
     const Header stored = header.converted();
@@ -182,7 +185,7 @@ void write_model(const Model& model, Contents contents, system::Write write) {
     }
     put(std::span<const std::uint32_t>(recipe.unwelded_indices));
     put(std::span<const std::uint32_t>(tree.indices()));
-    if (contents == Contents::with_cache) write_cache(tree, solid, writer);
+    if (contents == Contents::with_cache) write_cache(tree, solid, surface, writer);
     writer.finish();
 }
 

@@ -116,7 +116,7 @@ class Index(
         return cls.__new__(cls)._read(memoryview(data), Call((), threads, progress))
 
     def save(self, path: Path, *, threads: int = 0, progress: Progress = None) -> None:
-        """Write the index, with its solid if that is worked out. It replaces `path` atomically."""
+        """Write the index, with what is worked out of its solid. It replaces `path` atomically."""
         call = Call((len(self),), threads, progress)
         call.run(_native.index_save, (self._handle, _encoded(path)))
 

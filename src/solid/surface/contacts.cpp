@@ -68,7 +68,7 @@ public:
         for (const Slot slot : walls.slots()) {
             spend_in_turn(slot);
             if (repeats_a_vertex(faces[slot])) continue;
-            cracks_[slot] = precision.widest_crack(walls.triangle(slot));
+            cracks_[slot] = precision.widest_gap(walls.triangle(slot));
             normals_[slot] = unit_normal(walls.triangle(slot));
             limit_ = max(limit_, cracks_[slot]);
             sizes.push_back(size_of(walls.box(slot)));

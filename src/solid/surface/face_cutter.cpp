@@ -310,7 +310,7 @@ double probe_height(double magnitude) {
 }
 
 double crack_at(const Solid& solid, const Triangle& face) {
-    return max(Precision(solid.given().bounds).widest_crack(face),
+    return max(Precision(solid.given().bounds).widest_gap(face),
                4 * probe_height(magnitude(bounds_of(face))));
 }
 

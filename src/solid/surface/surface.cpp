@@ -1,9 +1,12 @@
 #include "solid/surface/surface.hpp"
 
+#include <cassert>
+
 #include "bvh/build/refittable.hpp"
 #include "geometry/intersect.hpp"
 #include "solid/surface/contacts.hpp"
 #include "solid/surface/face_cutter.hpp"
+#include "solid/validate.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -16,13 +19,11 @@ std::vector<Slot> slots_by_id(const Bvh& bvh) {
     return slots;
 }
 
-}  // namespace
-
-class Surface::Builder {
+class SurfaceBuilder {
 public:
-    explicit Builder(Surface& surface)
+    SurfaceBuilder(const Solid& solid, SurfaceData& surface)
         : surface_(surface),
-          solid_(surface.solid_),
+          solid_(solid),
           walls_(solid_.walls()),
           contacts_(solid_),
           wall_slots_(slots_by_id(walls_)),
@@ -35,15 +36,15 @@ public:
             spend(1);
             add_wall(wall_slots_[id], id < given_slots.size() ? given_slots[id] : no_slot);
         }
-        surface_.measures_ = integrals_.measures();
+        surface_.measures = integrals_.measures();
         if (is_plain_ || facets_.empty()) return;
         std::vector<Triangle> triangles(facets_.size());
         for (std::size_t i = 0; i < facets_.size(); ++i)
             triangles[i] = solid_.given().triangle(facets_[i].face);
         for (const auto& [id, triangle] : cut_) triangles[id] = triangle;
-        surface_.tree_ = RefittableBvh::over(triangles);
-        surface_.facets_ = Buffer<Facet>(facets_.size());
-        std::ranges::copy(facets_, surface_.facets_.begin());
+        surface_.tree = RefittableBvh::over(triangles);
+        surface_.facets = Buffer<Facet>(facets_.size());
+        std::ranges::copy(facets_, surface_.facets.begin());
     }
 
 private:
@@ -95,7 +96,7 @@ private:
             if (face == no_slot || !is_degenerate(t)) return;
             const auto has_room = [&](const Point& p) { return has_room_at(solid_, t, p); };
             if (has_room(centroid(t)) || std::ranges::any_of(t, has_room))
-                return facets_.push_back({face, 0, true});
+                return facets_.push_back({face, 0, 1});
             is_plain_ = false;
         } else if (contacts_.near[slot].empty()) {
             add_piece(slot, face, std::array{Point{}, t[1] - t[0], t[2] - t[0]},
@@ -119,7 +120,7 @@ private:
             const double gap = exposure.kind == Kind::in_crack
                                    ? crack_at(solid_, t)
                                    : 4 * probe_height(magnitude(bounds_of(t)));
-            surface_.widest_gap_ = max(surface_.widest_gap_, gap);
+            surface_.widest_gap = max(surface_.widest_gap, gap);
         }
         is_plain_ = is_plain_ && is_whole && exposure.is_surface();
         if (!exposure.is_surface()) return;
@@ -127,9 +128,9 @@ private:
         // Which side of an open surface is inside says little about how it faces.
         const bool goes_by_role = exposure.kind == Kind::sheet ||
                                   (contacts_.near[slot].empty() && solid_.is_in_open_body(slot));
-        const Facet facet{face,
-                          goes_by_role ? static_cast<std::int8_t>(sign(role)) : exposure.facing,
-                          exposure.kind == Kind::sheet};
+        const Facet facet{
+            face, static_cast<std::int16_t>(goes_by_role ? sign(role) : int{exposure.facing}),
+            static_cast<std::uint16_t>(exposure.kind == Kind::sheet)};
         is_plain_ = is_plain_ && facet.facing == role;
         if (is_whole) return facets_.push_back(facet);
         for (std::size_t i = 2; i < corners.size(); ++i) {
@@ -139,7 +140,7 @@ private:
         }
     }
 
-    Surface& surface_;
+    SurfaceData& surface_;
     const Solid& solid_;
     const Bvh& walls_;
     Contacts contacts_;
@@ -152,20 +153,25 @@ private:
     bool is_plain_ = true;
 };
 
-Surface::Surface(const Solid& solid) : solid_(solid) {
+}  // namespace
+
+SurfaceData work_out_surface(const Solid& solid) {
+    SurfaceData surface;
     // In a smaller mesh, the products that tell where faces meet would underflow.
     if (solid.given().size > 0 && size_of(solid.given().bounds) > 1 / derived::moderate)
-        Builder(*this).run();
+        SurfaceBuilder(solid, surface).run();
+    assert(first_fault_in(surface, solid.given()) == nullptr);
+    return surface;
 }
 
 Side Surface::side_among_buried(const Point& p, Side side) const {
     const Bvh& given = solid_.given();
-    const Match face = closest(given, {p, side == Side::outside ? widest_gap_ : no_limit});
+    const Match face = closest(given, {p, side == Side::outside ? data_.widest_gap : no_limit});
     if (!face.is_found()) return side;
     const Triangle t = given.triangle(face.slot);
     const double crack = crack_at(solid_, t);
     if (side == Side::outside && face.value > crack) return side;
-    const double gap = closest(tree_, {p, 4 * crack}).value;
+    const double gap = closest(data_.tree, {p, 4 * crack}).value;
     if (gap == no_limit) return has_room_at(solid_, t, p) ? Side::outside : Side::inside;
     if (side == Side::outside || gap <= 4 * probe_height(magnitude(bounds_of(t))) + face.value)
         return side;
@@ -175,7 +181,7 @@ Side Surface::side_among_buried(const Point& p, Side side) const {
 }
 
 Foot Surface::foot_on_face(Slot slot, Foot foot) const {
-    if (!is_plain() && tree_.triangle(slot) != solid_.given().triangle(facet(slot).face))
+    if (!is_plain() && data_.tree.triangle(slot) != solid_.given().triangle(facet(slot).face))
         foot.barycentric = foot_on(solid_.given(), facet(slot).face, foot.point).barycentric;
     return foot;
 }

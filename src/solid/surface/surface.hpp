@@ -7,29 +7,38 @@
 
 namespace gts_bbox {
 
+/// A triangle of the surface: a given face, or a piece of one.
+struct Facet {
+    Slot face;               ///< in the given tree
+    std::int16_t facing;     ///< 1 if it turns outward, -1 if inward, and 0 if it has no area
+    std::uint16_t is_sheet;  ///< it bounds nothing, and faces as it is given
+};
+
+/// All that is worked out, as plain arrays.
+struct SurfaceData {
+    Bvh tree;               ///< empty if the surface is plain
+    Buffer<Facet> facets;   ///< by id
+    Measures measures;      ///< if the solid is open, without whatever spans its holes
+    double widest_gap = 0;  ///< beside the faces that are left out
+};
+
+SurfaceData work_out_surface(const Solid& solid);
+
 class Surface {
 public:
     /// The solid must outlive this.
-    explicit Surface(const Solid& solid);
+    Surface(const Solid& solid, SurfaceData data) : solid_(solid), data_(std::move(data)) {}
 
-    /// A triangle of the tree: a given face, or a piece of one.
-    struct Facet {
-        Slot face;           ///< in the given tree
-        std::int8_t facing;  ///< 1 if it turns outward, -1 if inward, and 0 if it has no area
-        bool is_sheet;       ///< it bounds nothing, and faces as it is given
-    };
-
+    [[nodiscard]] const SurfaceData& data() const { return data_; }
     [[nodiscard]] const Solid& solid() const { return solid_; }
     /// Whether nothing is buried, and each face bounds the solid as its role says.
-    [[nodiscard]] bool is_plain() const { return facets_.empty(); }
+    [[nodiscard]] bool is_plain() const { return data_.facets.empty(); }
     /// The given tree, if it is plain. Otherwise its ids rise with those of the faces.
-    [[nodiscard]] const Bvh& tree() const { return is_plain() ? solid_.given() : tree_; }
+    [[nodiscard]] const Bvh& tree() const { return is_plain() ? solid_.given() : data_.tree; }
     /// For a surface that is not plain.
-    [[nodiscard]] const Facet& facet(Slot slot) const { return facets_[tree_.ids[slot]]; }
-    /// If the solid is open, they leave out whatever spans its holes.
-    [[nodiscard]] const Measures& measures() const { return measures_; }
+    [[nodiscard]] const Facet& facet(Slot slot) const { return data_.facets[data_.tree.ids[slot]]; }
     /// No face farther than this from a point changes its side.
-    [[nodiscard]] double widest_gap() const { return widest_gap_; }
+    [[nodiscard]] double widest_gap() const { return data_.widest_gap; }
 
     /// `side` is what the solid says, for which buried faces and cracks are not inside.
     [[nodiscard]] Side side_of(const Point& p, Side side) const {
@@ -45,17 +54,13 @@ public:
     }
     [[nodiscard]] Foot foot_on_face(Slot slot, Foot foot) const;
 
-    [[nodiscard]] std::size_t bytes() const { return tree_.bytes() + facets_.bytes(); }
+    [[nodiscard]] std::size_t bytes() const { return data_.tree.bytes() + data_.facets.bytes(); }
 
 private:
-    class Builder;
     [[nodiscard]] Side side_among_buried(const Point& p, Side side) const;
 
     const Solid& solid_;
-    Bvh tree_;
-    Buffer<Facet> facets_;  ///< by id
-    Measures measures_;
-    double widest_gap_ = 0;  ///< beside the faces that are left out
+    SurfaceData data_;
 };
 
 }  // namespace gts_bbox

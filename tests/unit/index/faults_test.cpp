@@ -117,7 +117,11 @@ TEST_F(Faults, EachAllocationOfAQuery) {
     // What these work out stays with the index.
     fail_each_allocation([&] { return gts_bb_index_is_closed(index, nullptr); });
     fail_each_allocation([&] { return gts_bb_index_is_closed(other, nullptr); });
-    for (const GtsBBIndex* each : {index, other}) {
+    fail_each_allocation([&] {
+        return gts_bb_index_signed_distance_one(index, 0, 0, 0, inf, nullptr, nullptr, nullptr,
+                                                nullptr);
+    });
+    for (const GtsBBIndex* each : {index.get(), other.get()}) {
         fail_each_allocation(
             [&] { return gts_bb_index_measure(each, nullptr, nullptr, nullptr, nullptr); });
     }
@@ -203,7 +207,7 @@ TEST_F(Faults, OneQueryAtATimeNeedsNoMemory) {
     const Point p{0.1, 0.2, 0.3};
     const gts_bb::Index& plain = index;
     const gts_bb::Rows<3> row(p);
-    std::ignore = plain.contains(p);
+    std::ignore = plain.signed_distance(p);
     allocations_until_failure = 0;
     const auto answers =
         std::tuple(plain.closest(p).id, plain.signed_distance(p).id, plain.raycast(p, p).id,

@@ -42,10 +42,10 @@ void repair_checksum(File& file) {
 
 Index any_index(Random& random) {
     const Mesh hollow = joined(blob(1), reversed(moved(cube(), {}, 0.3)));
-    const Mesh mesh =
-        random.one_of({blob(2), blob_with_a_hole(2), hollow, turned(pipe(40, 5, true)),
-                       with_t_junctions(hollow, random),
-                       joined(blob(2), moved(cube(), {1e9, 0, 0})), joined(blob(1), blob(1))});
+    const Mesh mesh = random.one_of({blob(2), blob_with_a_hole(2), hollow,
+                                     turned(pipe(40, 5, true)), with_t_junctions(hollow, random),
+                                     joined(blob(2), moved(cube(), {1e9, 0, 0})),
+                                     joined(blob(1), blob(1)), joined(blob(1), cube())});
     gts_bb::Options options;
     options.weld = random.one_of({0.0, 0.0, 1e-9});
     Index index(Index::from_triangles(mesh.vertices, mesh.faces,
@@ -53,6 +53,7 @@ Index any_index(Random& random) {
                                                      GTS_BB_RULE_PARITY, GTS_BB_RULE_NONZERO}),
                                       options));
     if (!random.one_in(4)) std::ignore = index.contains({{}});
+    if (random.one_in(2)) std::ignore = index.signed_distance({{}});
     return index;
 }
 

@@ -60,6 +60,15 @@ TEST(Anywhere, DoublesOnAMapDoNotGetTheCracksOfFloats) {
               (Flags{0, 1}));
 }
 
+TEST(Anywhere, AGapStaysWhereItsCoordinatesHappenToBeFloats) {
+    const Mesh pair = joined(box(0, 10), moved(box(0, 10), {10.125, 0, 0}));
+    for (const Point& shift : {Point{}, on_the_map}) {
+        const Index index(moved(pair, shift));
+        EXPECT_EQ(index.signed_distance({shift + Point{9, 5, 5}})[0], -1);
+        EXPECT_DOUBLE_EQ(index.measure().area, 1200);
+    }
+}
+
 TEST(Anywhere, ACornerThatMovesAlongAnEdgeIsStillWelded) {
     for (std::size_t corner = 0; corner < 36; ++corner) {
         for (const Point& axis : Pose::identity().rows) {
