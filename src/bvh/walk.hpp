@@ -42,10 +42,9 @@ bool walk_under(const Bvh& bvh, Child parent, unsigned depth, Enter& enter, Visi
         if (!is_leaf(branch.child))
             return walk_under(bvh, branch.child, depth + 1, enter, visit, rank);
         spend(packet_width);
-        for (const Slot slot : bvh.slots_under(branch.child)) {
-            if (!visit(slot)) return false;
-        }
-        return true;
+        bool goes_on = true;
+        for (const Slot slot : bvh.slots_under(branch.child)) goes_on = goes_on && visit(slot);
+        return goes_on;
     });
 }
 

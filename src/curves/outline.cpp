@@ -1,8 +1,11 @@
 #include "curves/outline.hpp"
 
+#include <cassert>
+
 #include "bvh/query/weld.hpp"
 #include "curves/tolerances.hpp"
 #include "geometry/polygon.hpp"
+#include "runtime/groups.hpp"
 #include "solid/precision.hpp"
 
 namespace gts_bbox {
@@ -77,6 +80,36 @@ void close_gaps(std::vector<Point>& points, double radius, double limit) {
     }
 }
 
+/// Leads each curve that ends to the nearest one that starts. Such a gap is left where the plane
+/// runs along a crack.
+void bridge_gaps(Segments& found) {
+    std::vector<std::uint32_t> order(found.points.size());
+    std::iota(order.begin(), order.end(), 0);
+    sort_in_steps(order, [&](std::uint32_t a, std::uint32_t b) {
+        return std::pair(found.points[a], a) < std::pair(found.points[b], b);
+    });
+    std::vector<Point> starts;
+    std::vector<std::uint32_t> ends;
+    for_each_equal_run(
+        order, [&](std::uint32_t end) { return found.points[end]; },
+        [&](std::span<const std::uint32_t> same) {
+            int excess = 0;
+            for (const std::uint32_t end : same) excess += end % 2 == 0 ? 1 : -1;
+            starts.insert(starts.end(), std::max(excess, 0), found.points[same[0]]);
+            ends.insert(ends.end(), std::max(-excess, 0), same[0]);
+        });
+    assert(starts.size() == ends.size());
+    for (const std::uint32_t end : ends) {
+        spend(starts.size() / 4);
+        const Point from = found.points[end];
+        const auto to =
+            std::ranges::min_element(starts, {}, [&](const Point& p) { return norm2(p - from); });
+        found.points.insert(found.points.end(), {from, *to});
+        found.slots.push_back(found.slots[end / 2]);
+        starts.erase(to);
+    }
+}
+
 }  // namespace
 
 double lift_of_plane(const Surface& surface, const Point& normal) {
@@ -88,9 +121,10 @@ void add_outline(const Surface& surface, std::span<const Slot> slots, const Poin
                  double offset, Curves& curves) {
     Segments found = segments_on(surface, {slots.begin(), slots.end()}, normal, offset);
     const double size = magnitude(surface.tree().bounds);
-    const bool may_end = found.has_sheets || surface.solid().data().findings.boundary_edges > 0;
     close_gaps(found.points, measured::piece_error * size + derived::least_length,
-               may_end ? chosen::widest_gap_in_cracks * found.widest_crack : no_limit);
+               chosen::widest_gap_in_cracks * found.widest_crack);
+    if (!found.has_sheets && surface.solid().data().findings.boundary_edges == 0)
+        bridge_gaps(found);
     // Each end passes an edge that stands on the plane, about which the segments there are ordered.
     const Point up = size * unit_vector(normal);
     std::vector<CurveSegment> segments;

@@ -21,7 +21,7 @@ inline constexpr double piece_error = 512 * epsilon;
 
 namespace chosen {
 
-/// Where a curve may end, a gap in it is closed up to so many widths of a crack.
+/// Two ends of curves become one point if they are within so many widths of a crack.
 inline constexpr double widest_gap_in_cracks = 16;
 
 }  // namespace chosen

@@ -40,7 +40,8 @@ struct Blocks {
         };
         for (const Box3& b : solids) all = joined(all, any_cut(b));
         for (const Box3& b : cavities) all = joined(all, reversed(any_cut(b)));
-        return shuffled(all, random);
+        if (random.one_in(3)) all = with_t_junctions(all, random);
+        return shuffled(random.one_in(4) ? reversed(all) : all, random);
     }
 
     [[nodiscard]] bool holds(const Point& p) const {
@@ -159,7 +160,10 @@ TEST(Law6, SectionsAreTheOutlineOfTheCells) {
                 index.section(normal, std::array{dot(normal, place(Point{0, 0, level}))});
             for (std::size_t i = 0; i < curves.size(); ++i) {
                 ASSERT_TRUE(curves[i].closed);
-                area -= area_within(curves[i], normal) / square(place.scale);
+                const double own = area_within(curves[i], normal) / square(place.scale);
+                area -= own;
+                // In floats, a plane that runs along a crack may leave a loop of no width there.
+                if (place.is_in_floats && abs(own) < place.error) continue;
                 const Points points = points_of({curves[i].begin(), curves[i].end()});
                 for (std::size_t j = 0; j < points.size(); ++j)
                     length -= norm(points[(j + 1) % points.size()] - points[j]) / place.scale;
