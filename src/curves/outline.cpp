@@ -1,6 +1,7 @@
 #include "curves/outline.hpp"
 
 #include <cassert>
+#include <numeric>
 
 #include "bvh/query/weld.hpp"
 #include "curves/tolerances.hpp"

@@ -53,7 +53,8 @@ public:
 
     /// The same for a margin, where 0 is what a caller gives for none.
     [[nodiscard]] double margin(std::size_t row, double overall) const {
-        return distance_limit(row, overall == 0 && limits_ ? no_limit : overall);
+        if (overall == 0 && limits_) overall = no_limit;
+        return distance_limit(row, overall);
     }
 
     [[nodiscard]] std::size_t skips_per_row() const { return skips_per_row_; }

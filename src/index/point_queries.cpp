@@ -62,6 +62,29 @@ GtsBBStatus ask_closest(const char* name, const Handle* handle, const GtsBBArray
     });
 }
 
+GtsBBStatus ask_signed_distance(const char* name, const GtsBBIndex* index, const GtsBBArray* points,
+                                double max_distance, const GtsBBOptions* options,
+                                const ClosestOutputs& out) {
+    return guarded(name, [&] {
+        const Part part = searched_by(index, Needs::triangles);
+        const PointRows rows = point_rows(points, "points");
+        const Call call(options, option::limits | option::sign, rows.count);
+        if (const NormalSign* normals = index->normals_for(call)) {
+            return find_closest(part, rows, max_distance, call, out,
+                                [&](const Point& p, const Match& match) {
+                                    return with_sign(match.value, normals->side_of(p, match));
+                                });
+        }
+        const Surface& surface = index->surface();
+        find_closest(
+            Part{part.model, surface.tree()}, rows, max_distance, call, out,
+            [&](const Point& p, const Match& match) {
+                return with_sign(match.value, surface.side_of(p));
+            },
+            &surface);
+    });
+}
+
 template <class Handle>
 GtsBBStatus ask_contains(const char* name, const Handle* handle, const GtsBBArray* points,
                          const GtsBBOptions* options, std::uint8_t* inside) {
@@ -97,25 +120,8 @@ GtsBBStatus gts_bb_index_signed_distance(const GtsBBIndex* index, const GtsBBArr
                                          double max_distance, const GtsBBOptions* options,
                                          double* distances, int64_t* ids, double* points_found,
                                          double* barycentric) {
-    return guarded(__func__, [&] {
-        const Part part = searched_by(index, Needs::triangles);
-        const PointRows rows = point_rows(points, "points");
-        const Call call(options, option::limits | option::sign, rows.count);
-        const ClosestOutputs out{distances, ids, points_found, barycentric};
-        if (const NormalSign* normals = index->normals_for(call)) {
-            return find_closest(part, rows, max_distance, call, out,
-                                [&](const Point& p, const Match& match) {
-                                    return with_sign(match.value, normals->side_of(p, match));
-                                });
-        }
-        const Surface& surface = index->surface();
-        find_closest(
-            Part{part.model, surface.tree()}, rows, max_distance, call, out,
-            [&](const Point& p, const Match& match) {
-                return with_sign(match.value, surface.side_of(p));
-            },
-            &surface);
-    });
+    return ask_signed_distance(__func__, index, points, max_distance, options,
+                               {distances, ids, points_found, barycentric});
 }
 
 GtsBBStatus gts_bb_index_nearest(const GtsBBIndex* index, const GtsBBArray* points, size_t k,

@@ -21,6 +21,14 @@ void find_closest(const Bvh& bvh, const Surface* surface, const Point& p, double
     out.write(0, surface == nullptr ? foot : surface->foot_on_face(match.slot, foot));
 }
 
+void find_first_hit(const Part& part, const Ray& ray, const HitOutputs& out) {
+    check_t_range(ray.t_min, ray.t_max);
+    const Ray* usable = is_usable(ray) ? &ray : nullptr;
+    FirstHit first;
+    if (usable != nullptr) first_hits(part.posed.bvh(), {{usable, 1}, nullptr, 0, 0}, &first);
+    out.write(0, usable, first, &part);
+}
+
 }  // namespace
 
 GtsBBStatus gts_bb_index_closest_one(const GtsBBIndex* index, double x, double y, double z,
@@ -64,12 +72,7 @@ GtsBBStatus gts_bb_index_raycast_one(const GtsBBIndex* index, double x, double y
                                      double* t, int64_t* id, double* barycentric) {
     const Ray ray{{x, y, z}, {}, {dx, dy, dz}, t_min, t_max};
     return guarded(__func__, [&] {
-        const Part part = searched_by(index, Needs::triangles);
-        check_t_range(t_min, t_max);
-        const Ray* usable = is_usable(ray) ? &ray : nullptr;
-        FirstHit first;
-        if (usable != nullptr) first_hits(part.posed.bvh(), {{usable, 1}, nullptr, 0, 0}, &first);
-        HitOutputs{t, id, barycentric}.write(0, usable, first, &part);
+        find_first_hit(searched_by(index, Needs::triangles), ray, {t, id, barycentric});
     });
 }
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <new>
 #include <thread>
 
 #include "runtime/system.hpp"
@@ -31,16 +32,16 @@ struct ParkingLot {
 /// child makes it anew, without the sleepers that it does not have.
 ParkingLot& parking_lot() {
     alignas(ParkingLot) static std::byte storage[sizeof(ParkingLot)];
-    static ParkingLot* lot;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, [] {
-        lot = new (storage) ParkingLot{{}, 1};
+        new (storage) ParkingLot{{}, 1};
         system::on_fork(nullptr, [] {
-            const std::uint32_t generation = lot->generation + 1;
-            lot = new (storage) ParkingLot{{}, generation};
+            const std::uint32_t generation =
+                std::launder(reinterpret_cast<ParkingLot*>(storage))->generation + 1;
+            new (storage) ParkingLot{{}, generation};
         });
     });
-    return *lot;
+    return *std::launder(reinterpret_cast<ParkingLot*>(storage));
 }
 
 ParkingLot::Bay& bay_for(const void* subject) {

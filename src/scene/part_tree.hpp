@@ -4,6 +4,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "geometry/box.hpp"
@@ -77,7 +78,7 @@ public:
 
     /// Whether `is_wanted(leaf)` holds for any that overlaps the box.
     template <class IsWanted>
-    bool any_overlapping(const Box3& box, IsWanted is_wanted) const {
+    [[nodiscard]] bool any_overlapping(const Box3& box, IsWanted is_wanted) const {
         bool is_found = false;
         search(
             0, [&](const Boxes& boxes) { return max_norm(boxes.gaps_to(box)); },
@@ -86,7 +87,7 @@ public:
     }
     template <class Visit>
     void visit_overlapping(const Box3& box, Visit visit) const {
-        any_overlapping(box, [&](Leaf leaf) {
+        std::ignore = any_overlapping(box, [&](Leaf leaf) {
             visit(leaf);
             return false;
         });

@@ -118,7 +118,7 @@ std::int64_t winding_behind(const Triangle& face, const Interior& body) {
         }
         // A triangle in the plane of the face is behind the ray.
         if (sign_there([&](const Point& p) { return orientation(t, p); }) == -turn * ray.direction)
-            winding += turn * ray.direction;
+            winding += std::int64_t{turn} * ray.direction;
     });
     return winding;
 }

@@ -2,6 +2,7 @@
 
 #include "geometry/polygon.hpp"
 #include "geometry/zoom.hpp"
+#include "runtime/equal_span.hpp"
 #include "solid/field/crossings.hpp"
 #include "solid/precision.hpp"
 
@@ -98,8 +99,8 @@ std::size_t close_openings(const Bvh& bvh, std::span<const FreeEdge> edges, Adja
             spend(1);
             is_taken[next] = true;
             path.push_back(edges[next].from);
-            const auto after = std::ranges::equal_range(
-                edges, std::pair(edges[next].patch, edges[next].ends[1]), {}, start_of);
+            const std::span after =
+                equal_span(edges, std::pair(edges[next].patch, edges[next].ends[1]), start_of);
             next = after.size() == 1 ? after.begin() - edges.begin() : edges.size();
         }
         if (next != first || path.size() < 3) continue;

@@ -76,7 +76,8 @@ public:
         if (sizes.empty()) return;
         find_plain_vertices(edges);
         // The few faces that are smaller than the limit may all be within it of each other.
-        const auto few = sizes.begin() + static_cast<std::ptrdiff_t>(sqrt(sizes.size() - 1.0));
+        const auto few = sizes.begin() +
+                         static_cast<std::ptrdiff_t>(sqrt(static_cast<double>(sizes.size() - 1)));
         std::ranges::nth_element(sizes, few);
         limit_ = min(limit_, *few);
     }
