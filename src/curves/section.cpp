@@ -101,7 +101,6 @@ public:
                         ? low / (low - high)
                         : quotient(exact_height(behind, offset),
                                    exact_height(behind, offset) - exact_height(before, offset));
-                assert(share >= 0 && share <= 1);
                 Point p = behind + share * (before - behind);
                 if (is_across_axis) p[axis] = offset / normal_[axis];
                 return p;

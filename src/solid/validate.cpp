@@ -10,8 +10,7 @@ using std::ranges::all_of;
 bool is_mended_sound(const SolidData& solid, const Bvh& given) {
     return all_of(solid.sliver_faces, [&](Id id) { return id < given.size; }) &&
            (solid.mended.size == 0 ||
-            (given.size > 0 && solid.mended.size == given.size + solid.sliver_faces.size() &&
-             encloses(given.bounds, solid.mended.bounds)));
+            (given.size > 0 && solid.mended.size == given.size + solid.sliver_faces.size()));
 }
 
 bool are_rims_sound(const Rims& rims) {

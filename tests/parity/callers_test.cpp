@@ -48,6 +48,10 @@ void expect_same_inside(const Mesh& mesh, const std::vector<Point>& points, Tall
     for (const GtsSegment* edge : edges_of(surface.get())) {
         addresses.insert(addresses.end(), {edge->v1, edge->v2});
     }
+    // libgts's signs then contradict each other, so that a tie has no defined answer.
+    const bool may_underflow = std::ranges::any_of(mesh.vertices, [](const Point& vertex) {
+        return std::ranges::any_of(vertex, [](double x) { return x != 0 && abs(x) < 1e-100; });
+    });
     const FarEnd far_end;
     const WithoutTraps quiet(magnitude(mesh.bounds()) > 1e90);
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -57,7 +61,7 @@ void expect_same_inside(const Mesh& mesh, const std::vector<Point>& points, Tall
         const auto their_rank = FarEnd::take_rank(addresses);
         const gboolean actual = ours().point_is_inside_surface(&p, our_tree, is_open);
         const auto our_rank = FarEnd::take_rank(addresses);
-        if (our_rank && our_rank != their_rank) continue;
+        if (our_rank && (our_rank != their_rank || may_underflow)) continue;
         ASSERT_EQ(actual, expected) << "point " << i;
         tally.inside += static_cast<std::size_t>(is_open == 0 && expected != 0);
         tally.ties += static_cast<std::size_t>(our_rank.has_value());

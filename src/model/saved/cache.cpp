@@ -165,7 +165,8 @@ SolidData take_solid(Reader& reader, const Bvh& given) {
     take(reader, solid.role_of);
     take_each(reader, solid.part_corners,
               [](const Point& p) { return is_within(p, max_coordinate); });
-    require(first_fault_in(solid, given) == nullptr);
+    require(first_fault_in(solid, given) == nullptr &&
+            (solid.mended.size == 0 || encloses(given.bounds, solid.mended.bounds)));
     return solid;
 }
 

@@ -166,7 +166,9 @@ SurfaceData work_out_surface(const Solid& solid) {
 
 Side Surface::side_among_buried(const Point& p, Side side) const {
     const Bvh& given = solid_.given();
-    const Match face = closest(given, {p, side == Side::outside ? data_.widest_gap : no_limit});
+    NearSearch search{p, no_limit};
+    if (side == Side::outside) search.limit = data_.widest_gap;
+    const Match face = closest(given, search);
     if (!face.is_found()) return side;
     const Triangle t = given.triangle(face.slot);
     const double crack = crack_at(solid_, t);
