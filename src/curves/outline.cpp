@@ -65,6 +65,7 @@ void close_gaps(std::vector<Point>& points, double radius, double limit) {
     std::iota(loose.begin(), loose.end(), 0);
     for (; !loose.empty(); radius *= 4) {
         std::vector<Point> ends;
+        ends.reserve(loose.size());
         for (const std::uint32_t end : loose) ends.push_back(points[end]);
         const Buffer<Vertex> firsts =
             first_near_points(ends, [&](std::size_t) { return radius; }, {1, {}});
