@@ -206,7 +206,7 @@ TEST(Collision, ABadMatrixIsNamed) {
 
 TEST(Collision, EachRowHasItsOwnMargin) {
     const Index index(cube());
-    const Pose apart{unmoved.rows, {1.5, 0, 0}};
+    const Pose apart = shifted_by({1.5, 0, 0});
     gts_bb::Options options;
     options.set_limits(std::vector{0.25, 0.5, 2.0});
     const PoseArray poses({apart, apart, apart});
