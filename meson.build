@@ -37,6 +37,8 @@ endif
 install_headers(
   'include/gts-bbox/index.h',
   'include/gts-bbox/index.hpp',
+  'include/gts-bbox/mechanism.h',
+  'include/gts-bbox/mechanism.hpp',
   'include/gts-bbox/results.hpp',
   'include/gts-bbox/searched.hpp',
   'include/gts-bbox/scene.h',

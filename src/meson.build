@@ -67,17 +67,23 @@ sources = files(
   'bvh/query/overlap.cpp',
   'bvh/query/raycast.cpp',
   'bvh/query/weld.cpp',
+  'contact/advancement.cpp',
+  'contact/clash.cpp',
   'contact/collision.cpp',
   'contact/convex_cell.cpp',
   'contact/distance_stats.cpp',
   'contact/flat_patches.cpp',
   'contact/hausdorff.cpp',
+  'contact/held.cpp',
+  'contact/hull_depth.cpp',
   'contact/motion.cpp',
   'contact/near_pairs.cpp',
   'contact/pairs.cpp',
   'contact/penetration.cpp',
   'contact/primitive_pair.cpp',
+  'contact/separation.cpp',
   'contact/sweep.cpp',
+  'contact/way_out.cpp',
   'curves/curves.cpp',
   'curves/intersection.cpp',
   'curves/outline.cpp',
@@ -100,6 +106,8 @@ sources = files(
   'index/input.cpp',
   'index/inspection.cpp',
   'index/list.cpp',
+  'index/mechanism_edits.cpp',
+  'index/mechanism_queries.cpp',
   'index/mesh_queries.cpp',
   'index/overlap_queries.cpp',
   'index/point_queries.cpp',
@@ -108,6 +116,10 @@ sources = files(
   'index/saving.cpp',
   'index/scene_edits.cpp',
   'index/single_queries.cpp',
+  'mechanism/mechanism.cpp',
+  'mechanism/queries.cpp',
+  'mechanism/sweep.cpp',
+  'model/components.cpp',
   'model/model.cpp',
   'model/saved/cache.cpp',
   'model/saved/checksum.cpp',
@@ -147,6 +159,7 @@ sources = files(
   'solid/solid.cpp',
   'solid/surface/contacts.cpp',
   'solid/surface/face_cutter.cpp',
+  'solid/surface/measures.cpp',
   'solid/surface/surface.cpp',
   'solid/validate.cpp',
   'topology/edges.cpp',
@@ -241,7 +254,7 @@ if system == 'linux'
 elif system == 'windows'
   # lld has no version scripts there, so the functions are listed as the headers declare them.
   names = []
-  foreach header : ['types.h', 'index.h', 'scene.h']
+  foreach header : ['types.h', 'index.h', 'scene.h', 'mechanism.h']
     foreach line : import('fs').read('../include/gts-bbox' / header).split('\n')
       words = line.split('(')[0].split()
       if line.contains('(') and words.length() > 1 and words[-1].startswith('gts_bb_') and not (line.startswith(' ') or line.startswith('/'))

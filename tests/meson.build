@@ -77,12 +77,21 @@ programs = {
   },
   'assemblies': {
     'sources': files(
-      'unit/contact/depth_test.cpp',
-      'unit/contact/margin_test.cpp',
-      'unit/contact/sweep_test.cpp',
       'unit/curves/curves_test.cpp',
       'unit/model/saved_test.cpp',
       'unit/scene/scene_test.cpp',
+    ),
+    'needs': internals,
+    'runs': each_isa,
+  },
+  'contacts': {
+    'sources': files(
+      'unit/contact/clash_test.cpp',
+      'unit/contact/depth_test.cpp',
+      'unit/contact/margin_test.cpp',
+      'unit/contact/separation_test.cpp',
+      'unit/contact/sweep_test.cpp',
+      'unit/mechanism/mechanism_test.cpp',
     ),
     'needs': internals,
     'runs': each_isa,

@@ -281,7 +281,7 @@ GtsBBStatus gts_bb_index_self_pairs_with_margin(const GtsBBIndex* index, int32_t
  * for the two as they lie. Results are those of comparing every pair on the moved vertices. ---- */
 
 /* collides[n] is 1 if any two primitives meet or touch, which is decided exactly, or are within
- * `margin`. With the option `solid`, a part wholly inside the other's triangles counts too. */
+ * `margin`. A part within the other's solid counts too, as the option `solid` says. */
 GtsBBStatus gts_bb_index_collides(const GtsBBIndex* index, const GtsBBIndex* other,
                                   const GtsBBPoses* poses, double margin,
                                   const GtsBBOptions* options, uint8_t* collides);
@@ -289,8 +289,7 @@ GtsBBStatus gts_bb_index_collides(const GtsBBIndex* index, const GtsBBIndex* oth
 /* The nearest pair of primitives within `max_distance`: distances[n], ids[n], other_ids[n], and
  * their nearest points[3 n] and other_points[3 n], both in the coordinates of `index`. The distance
  * is 0 only if the two meet, and both points are then a common one. Ties go to the lowest id, and
- * then to the lowest other id. With the option `solid`, a part inside the other has the distance 0,
- * at one of its vertices. */
+ * then to the lowest other id. A part within the other has the distance 0, at one of its points. */
 GtsBBStatus gts_bb_index_clearance(const GtsBBIndex* index, const GtsBBIndex* other,
                                    const GtsBBPoses* poses, double max_distance,
                                    const GtsBBOptions* options, double* distances, int64_t* ids,
@@ -307,23 +306,42 @@ GtsBBStatus gts_bb_index_clearance_with_tolerance(const GtsBBIndex* index, const
 
 /* The depth of the clash of two solids: the greatest sum of a point's distances to the two
  * surfaces, over all points in both. It lies from lower[n] to upper[n], which are at most
- * `tolerance` apart. points[3 n] has the sum `lower`, and is NaN if there is no point in both. A
- * tolerance under about 1e-12 times the largest coordinate is GTS_BB_ERROR_LIMIT. */
+ * `tolerance` apart. A sheet's points are in it. points[3 n] has the sum `lower`, and is NaN if
+ * there is no point in both. A tolerance of 0 means 1e-4 of the narrower part's width, which is the
+ * middle side of its box. Any other under about 1e-12 times the largest coordinate is
+ * GTS_BB_ERROR_LIMIT. */
 GtsBBStatus gts_bb_index_penetration(const GtsBBIndex* index, const GtsBBIndex* other,
                                      const GtsBBPoses* poses, double tolerance,
                                      const GtsBBOptions* options, double* lower, double* upper,
                                      double* points);
 
+/* shifts[3 n] moves `other` so that the two at most touch, as they do after no shorter move in that
+ * direction. It is 0 if they do already. For convex parts it is within `tolerance` of the shortest.
+ * The tolerance is that of gts_bb_index_penetration(). */
+GtsBBStatus gts_bb_index_separation(const GtsBBIndex* index, const GtsBBIndex* other,
+                                    const GtsBBPoses* poses, double tolerance,
+                                    const GtsBBOptions* options, double* shifts);
+
 /* Moves `other` from each of `starts` to the same row of `ends`: as t goes from 0 to 1, its origin
  * moves in a straight line, and it turns about that evenly by the shorter way. t[n] is no later
  * than the first moment at which the two are within `margin`, and at t they are within margin +
- * tolerance. It is INFINITY for a free path. The other outputs are those of clearance, at t. Poses
- * that differ by more than a turn and a shift are GTS_BB_ERROR_GEOMETRY. */
+ * tolerance. It is INFINITY for a free path. The other outputs are those of clearance, at t. A
+ * tolerance of 0 means 1e-6 of the narrower part's width. Poses that differ by more than a turn and
+ * a shift are GTS_BB_ERROR_GEOMETRY. */
 GtsBBStatus gts_bb_index_sweep(const GtsBBIndex* index, const GtsBBIndex* other,
                                const GtsBBPoses* starts, const GtsBBPoses* ends, double margin,
                                double tolerance, const GtsBBOptions* options, double* t,
                                int64_t* ids, int64_t* other_ids, double* points,
                                double* other_points);
+
+/* The same, for the first moment at which gts_bb_scene_clashes_deeper_than() would list the pair.
+ * A part that rests on the other can then be lifted off it, or slid along it. */
+GtsBBStatus gts_bb_index_sweep_deeper_than(const GtsBBIndex* index, const GtsBBIndex* other,
+                                           const GtsBBPoses* starts, const GtsBBPoses* ends,
+                                           double depth, double tolerance,
+                                           const GtsBBOptions* options, double* t, int64_t* ids,
+                                           int64_t* other_ids, double* points,
+                                           double* other_points);
 
 /* ---- Curves: for triangles. Flipped faces and cracks are made good, so closed meshes give closed
  * curves. ---- */

@@ -27,6 +27,7 @@ struct IndexFunctions {
     static constexpr auto collides = gts_bb_index_collides;
     static constexpr auto clearance = gts_bb_index_clearance_with_tolerance;
     static constexpr auto sweep = gts_bb_index_sweep;
+    static constexpr auto sweep_deeper_than = gts_bb_index_sweep_deeper_than;
 };
 
 }  // namespace detail
@@ -217,15 +218,25 @@ public:
     }
 
     [[nodiscard]] Penetration<> penetration(const Index& other, const Poses& poses,
-                                            double tolerance = 1e-4,
+                                            double tolerance = 0,
                                             const Options& options = {}) const {
         return ask<Penetration<>>(poses.matrices.count, gts_bb_index_penetration, other.get(),
                                   &poses, tolerance, &options);
     }
-    [[nodiscard]] Penetration<One> penetration(const Index& other, double tolerance = 1e-4,
+    [[nodiscard]] Penetration<One> penetration(const Index& other, double tolerance = 0,
                                                const Options& options = {}) const {
         return ask<Penetration<One>>(1, gts_bb_index_penetration, other.get(), nullptr, tolerance,
                                      &options);
+    }
+    [[nodiscard]] Separation<> separation(const Index& other, const Poses& poses,
+                                          double tolerance = 0, const Options& options = {}) const {
+        return ask<Separation<>>(poses.matrices.count, gts_bb_index_separation, other.get(), &poses,
+                                 tolerance, &options);
+    }
+    [[nodiscard]] Separation<One> separation(const Index& other, double tolerance = 0,
+                                             const Options& options = {}) const {
+        return ask<Separation<One>>(1, gts_bb_index_separation, other.get(), nullptr, tolerance,
+                                    &options);
     }
 
     [[nodiscard]] Curves section(const Point& normal, Rows<1> offsets,

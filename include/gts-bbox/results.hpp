@@ -21,7 +21,8 @@ T* output(T& value, std::size_t) {
     return &value;
 }
 
-inline double* output(Point& value, std::size_t) {
+template <std::size_t Size>
+double* output(std::array<double, Size>& value, std::size_t) {
     return value.data();
 }
 
@@ -44,6 +45,17 @@ auto columns_of(Result& result) {
     } else {
         return std::tie(result);
     }
+}
+
+/// Calls `function` with `arguments`, and each column of a result of `count` rows.
+template <class Result, class Function, class... Arguments>
+Result ask(std::size_t count, Function function, Arguments... arguments) {
+    Result out{};
+    const auto call = [&](auto&... columns) {
+        return function(arguments..., output(columns, count)...);
+    };
+    check(std::apply(call, columns_of(out)));
+    return out;
 }
 
 /// For a function that hands out a new object through its last argument.
@@ -101,6 +113,13 @@ struct Penetration {
 };
 
 template <template <class> class Each = Many>
+struct Separation {
+    Each<Point> shift;
+
+    auto columns() { return std::tie(shift); }
+};
+
+template <template <class> class Each = Many>
 struct Sweep {
     Each<double> t;
     Each<std::int64_t> id;
@@ -110,6 +129,9 @@ struct Sweep {
 
     auto columns() { return std::tie(t, id, other_id, point, other_point); }
 };
+
+/// Row-major, of 4 by 4.
+using Matrix = std::array<double, 16>;
 
 struct Measures {
     double volume;

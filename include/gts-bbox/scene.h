@@ -49,18 +49,46 @@ GtsBBStatus gts_bb_scene_remove(GtsBBScene* scene, const GtsBBArray* parts);
 /* Leaves these pairs out of all later clashes. Each row is two parts. */
 GtsBBStatus gts_bb_scene_ignore(GtsBBScene* scene, const GtsBBArray* pairs);
 
-/* ---- Clashes. Each row of the list is two parts i < j, and the rows are in order. Unless `parts`
- * is NULL, only pairs with one of those count. ---- */
+/* ---- Reading back ---- */
 
-/* The pairs for which gts_bb_index_collides() holds. It honours the option `solid`. */
+/* The ids of all parts, in rising order, in parts[gts_bb_scene_count()]. */
+GtsBBStatus gts_bb_scene_parts(const GtsBBScene* scene, int64_t* parts);
+
+/* The pose of each of `parts`, as row-major matrices[16 n]. */
+GtsBBStatus gts_bb_scene_poses(const GtsBBScene* scene, const GtsBBArray* parts, double* matrices);
+
+/* A new handle of the part's index, for gts_bb_index_free(). Nothing is copied, and no handle of an
+ * index can be refitted while there is another. */
+GtsBBStatus gts_bb_scene_index(const GtsBBScene* scene, int64_t part, GtsBBIndex** index);
+
+/* ---- Clashes. Each row of the list is two parts i < j, and the rows are in order. Unless `parts`
+ * is NULL, only pairs with one of those count. They honour the option `solid`. ---- */
+
+/* The pairs for which gts_bb_index_collides() holds. */
 GtsBBStatus gts_bb_scene_clashes(const GtsBBScene* scene, const GtsBBArray* parts, double margin,
                                  const GtsBBOptions* options, GtsBBList** list);
 
-/* The pairs of solids whose gts_bb_index_penetration() is more than `depth`. One that is less than
- * 1% more may go either way, as may one under about 1e-12 times the largest coordinate. */
+/* Those of them whose depth is more than `depth`. One that is less than 1% more may go either way,
+ * as may one under about 1e-12 times the largest coordinate. Thin walls hide nothing: a part that
+ * passes through a wall and reaches more than `depth` beyond it on both sides is listed too, and so
+ * is a copy in the same place. */
 GtsBBStatus gts_bb_scene_clashes_deeper_than(const GtsBBScene* scene, const GtsBBArray* parts,
                                              double depth, const GtsBBOptions* options,
                                              GtsBBList** list);
+
+/* The pairs of one of `parts` and one of `against`. NULL stands for all parts in either. A negative
+ * `deeper_than` asks for collisions within `margin`; any other needs a margin of 0. */
+GtsBBStatus gts_bb_scene_clashes_against(const GtsBBScene* scene, const GtsBBArray* parts,
+                                         const GtsBBArray* against, double margin,
+                                         double deeper_than, const GtsBBOptions* options,
+                                         GtsBBList** list);
+
+/* Those of an index, for each row of two parts. The shift is for the second of the two. */
+GtsBBStatus gts_bb_scene_penetration(const GtsBBScene* scene, const GtsBBArray* pairs,
+                                     double tolerance, const GtsBBOptions* options, double* lower,
+                                     double* upper, double* points);
+GtsBBStatus gts_bb_scene_separation(const GtsBBScene* scene, const GtsBBArray* pairs,
+                                    double tolerance, const GtsBBOptions* options, double* shifts);
 
 /* ---- Queries. Each is that of an index, but ids count within a part, which parts[n] names; -1
  * where there is none. They do not take the option `skip`. Rays and `contains` see only triangles.
@@ -95,6 +123,13 @@ GtsBBStatus gts_bb_scene_sweep(const GtsBBScene* scene, const GtsBBIndex* other,
                                double tolerance, const GtsBBOptions* options, double* t,
                                int64_t* ids, int64_t* other_ids, double* points,
                                double* other_points, int64_t* parts);
+
+GtsBBStatus gts_bb_scene_sweep_deeper_than(const GtsBBScene* scene, const GtsBBIndex* other,
+                                           const GtsBBPoses* starts, const GtsBBPoses* ends,
+                                           double depth, double tolerance,
+                                           const GtsBBOptions* options, double* t, int64_t* ids,
+                                           int64_t* other_ids, double* points, double* other_points,
+                                           int64_t* parts);
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #pragma GCC visibility pop

@@ -33,6 +33,7 @@ struct SceneFunctions {
     static constexpr auto collides = gts_bb_scene_collides;
     static constexpr auto clearance = gts_bb_scene_clearance;
     static constexpr auto sweep = gts_bb_scene_sweep;
+    static constexpr auto sweep_deeper_than = gts_bb_scene_sweep_deeper_than;
 };
 
 }  // namespace detail
@@ -60,25 +61,51 @@ public:
     void remove(Rows<1> parts) { detail::check(gts_bb_scene_remove(get(), &parts)); }
     void ignore(Rows<2> pairs) { detail::check(gts_bb_scene_ignore(get(), &pairs)); }
 
+    [[nodiscard]] std::vector<std::int64_t> parts() const {
+        return ask<std::vector<std::int64_t>>(size(), gts_bb_scene_parts);
+    }
+    [[nodiscard]] std::vector<Matrix> poses(Rows<1> parts) const {
+        return ask<std::vector<Matrix>>(parts.count, gts_bb_scene_poses, &parts);
+    }
+    [[nodiscard]] Index index(std::int64_t part) const {
+        return detail::make<Index, GtsBBIndex>(gts_bb_scene_index, get(), part);
+    }
+
     [[nodiscard]] Pairs clashes(double margin = 0, const Options& options = {}) const {
-        return pairs_by(gts_bb_scene_clashes, nullptr, margin, options);
+        return pairs_by(gts_bb_scene_clashes, nullptr, margin, &options);
     }
     [[nodiscard]] Pairs clashes(Rows<1> parts, double margin = 0,
                                 const Options& options = {}) const {
-        return pairs_by(gts_bb_scene_clashes, &parts, margin, options);
+        return pairs_by(gts_bb_scene_clashes, &parts, margin, &options);
     }
     [[nodiscard]] Pairs clashes_deeper_than(double depth, const Options& options = {}) const {
-        return pairs_by(gts_bb_scene_clashes_deeper_than, nullptr, depth, options);
+        return pairs_by(gts_bb_scene_clashes_deeper_than, nullptr, depth, &options);
     }
     [[nodiscard]] Pairs clashes_deeper_than(Rows<1> parts, double depth,
                                             const Options& options = {}) const {
-        return pairs_by(gts_bb_scene_clashes_deeper_than, &parts, depth, options);
+        return pairs_by(gts_bb_scene_clashes_deeper_than, &parts, depth, &options);
+    }
+    [[nodiscard]] Pairs clashes_against(Rows<1> parts, Rows<1> against, double margin = 0,
+                                        double deeper_than = -1,
+                                        const Options& options = {}) const {
+        return pairs_by(gts_bb_scene_clashes_against, &parts, &against, margin, deeper_than,
+                        &options);
+    }
+
+    [[nodiscard]] Penetration<> penetration(Rows<2> pairs, double tolerance = 0,
+                                            const Options& options = {}) const {
+        return ask<Penetration<>>(pairs.count, gts_bb_scene_penetration, &pairs, tolerance,
+                                  &options);
+    }
+    [[nodiscard]] Separation<> separation(Rows<2> pairs, double tolerance = 0,
+                                          const Options& options = {}) const {
+        return ask<Separation<>>(pairs.count, gts_bb_scene_separation, &pairs, tolerance, &options);
     }
 
 private:
-    Pairs pairs_by(decltype(gts_bb_scene_clashes)* query, const GtsBBArray* parts, double length,
-                   const Options& options) const {
-        const List rows = list(query, parts, length, &options);
+    template <class Query, class... Arguments>
+    Pairs pairs_by(Query query, Arguments... arguments) const {
+        const List rows = list(query, arguments...);
         Pairs pairs(rows.size());
         for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = {rows[i].ids[0], rows[i].ids[1]};
         return pairs;

@@ -68,24 +68,25 @@ public:
                                           tolerance, &options);
     }
     [[nodiscard]] Found<Sweep<>> sweep(const Other& other, const Poses& starts, const Poses& ends,
-                                       double margin = 0, double tolerance = 1e-6,
+                                       double margin = 0, double tolerance = 0,
                                        const Options& options = {}) const {
         return ask<Found<Sweep<>>>(starts.matrices.count, C::sweep, other.get(), &starts, &ends,
                                    margin, tolerance, &options);
+    }
+    [[nodiscard]] Found<Sweep<>> sweep_deeper_than(const Other& other, const Poses& starts,
+                                                   const Poses& ends, double depth,
+                                                   double tolerance = 0,
+                                                   const Options& options = {}) const {
+        return ask<Found<Sweep<>>>(starts.matrices.count, C::sweep_deeper_than, other.get(),
+                                   &starts, &ends, depth, tolerance, &options);
     }
 
 protected:
     explicit Searched(typename C::Handle* handle) : handle_(handle, C::release) {}
 
-    /// Calls `function` with the handle, `arguments`, and each column of a result of `count` rows.
     template <class Result, class Function, class... Arguments>
     Result ask(std::size_t count, Function function, Arguments... arguments) const {
-        Result out{};
-        const auto call = [&](auto&... columns) {
-            return function(get(), arguments..., detail::output(columns, count)...);
-        };
-        detail::check(std::apply(call, detail::columns_of(out)));
-        return out;
+        return detail::ask<Result>(count, function, get(), arguments...);
     }
 
     template <class Function, class... Arguments>

@@ -88,6 +88,13 @@ typedef enum GtsBBSign {
     GTS_BB_SIGN_NORMAL = 1 /* being behind the nearest face, edge or corner; for open surfaces */
 } GtsBBSign;
 
+/* When a part that lies within another collides with it. */
+typedef enum GtsBBSolid {
+    GTS_BB_SOLID_OUTWARD = 0, /* unless the outer one faces inward, as a room does */
+    GTS_BB_SOLID_ALWAYS = 1,  /* any other positive number means this too */
+    GTS_BB_SOLID_NEVER = -1   /* only the surfaces are compared */
+} GtsBBSolid;
+
 /* Row-major matrices m, each of which places a vertex p at
  *     ((m[i][0] p[0] + m[i][1] p[1]) + m[i][2] p[2]) + m[i][3]    for i = 0, 1, 2,
  * in doubles and with nothing fused. A matrix may scale, shear and mirror. One that is singular,
@@ -122,7 +129,7 @@ typedef struct GtsBBOptions {
      * them, for all queries. They stay one vertex in a refit. */
     double weld;
     const GtsBBPoses* pose; /* one pose that places `other`, for gts_bb_index_pairs() */
-    int32_t solid;          /* nonzero if collides and clearance count a part in the other */
+    int32_t solid;          /* a GtsBBSolid, for collisions, clashes, sweeps and separations */
     int32_t sign;           /* a GtsBBSign, for signed distances */
 } GtsBBOptions;
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 #include "bvh/frame.hpp"
 #include "runtime/buffer.hpp"
@@ -215,6 +216,11 @@ struct Bvh {
     }
 
     [[nodiscard]] Slots slots() const { return {ids.begin(), 0, static_cast<Slot>(ids.size())}; }
+    [[nodiscard]] std::vector<Slot> slots_by_id() const {
+        std::vector<Slot> by_id(size);
+        for (const Slot slot : slots()) by_id[ids[slot]] = slot;
+        return by_id;
+    }
     [[nodiscard]] Slots slots_under(Child child) const {
         const auto [first, end] = packets_under(child);
         return {ids.begin(), slot_of(first, 0), slot_of(end, 0)};

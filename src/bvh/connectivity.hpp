@@ -10,6 +10,9 @@ namespace gts_bbox {
 /// half edge that starts there. A padding slot repeats a vertex.
 Buffer<Face> faces_of(const Bvh& bvh);
 
+/// By slot: the least id among the faces that each hangs together with.
+std::vector<Id> components_of(const Bvh& bvh, std::span<const Face> faces);
+
 inline Point position_of(const Bvh& bvh, Vertex vertex) {
     return bvh.corner(vertex / 3, vertex % 3);
 }

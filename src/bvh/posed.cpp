@@ -1,6 +1,5 @@
 #include "bvh/posed.hpp"
 
-#include "bvh/query/nearest.hpp"
 #include "bvh/walk.hpp"
 
 namespace gts_bbox {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "bvh/kernels.hpp"
+#include "bvh/query/nearest.hpp"
 
 namespace gts_bbox {
 
@@ -43,6 +43,8 @@ public:
     [[nodiscard]] Box3 bounds() const {
         return pose_ && !empty() ? pose_->move(bvh_->bounds) : bvh_->bounds;
     }
+    /// No length in the tree grows by more.
+    [[nodiscard]] double stretch() const { return pose_ ? pose_->stretch() : 1; }
     /// The largest number that moving a vertex can come across.
     [[nodiscard]] double magnitude() const {
         const double own = empty() ? 0 : gts_bbox::magnitude(bvh_->bounds);
@@ -60,6 +62,10 @@ public:
 
     /// The first match that comes before `limit`, or else `limit`.
     [[nodiscard]] Match closest(const Point& p, Match limit = Match::none()) const;
+    /// It is not empty.
+    [[nodiscard]] Foot nearest_point(const Point& p) const {
+        return foot_on(bvh_->shape, triangle(closest(p).slot), p);
+    }
     /// Visits at least each primitive that meets the box.
     void visit_overlapping(const Box3& box, Kernels::OverlapVisitor visit) const {
         if (pose_) return visit_moved_boxes(box, visit);

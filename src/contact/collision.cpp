@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "bvh/query/nearest.hpp"
+#include "contact/held.hpp"
 #include "contact/near_pairs.hpp"
 #include "contact/primitive_pair.hpp"
 #include "contact/tolerances.hpp"
@@ -16,27 +17,6 @@ struct Clearance {
     Slot first = no_slot;
     Slot second = no_slot;
 };
-
-/// Since nothing touches, one point stands for each connected piece of the guest. Which one is
-/// found depends on the tree.
-std::optional<Point> vertex_in(const Part& host, const Part& guest) {
-    if (!host.has_inside()) return {};
-    const Box3 region = host.posed.bounds();
-    std::optional<Point> found;
-    const auto try_corner = [&](const Point& corner) {
-        spend(1);
-        const Point p = guest.posed.move(corner);
-        if (!found && overlaps(region, {p, p}) && host.holds(p)) found = p;
-        return found ? Next::stop : Next::go_on;
-    };
-    if (guest.has_inside()) {
-        std::ranges::for_each(guest.model->solid().data().part_corners, try_corner);
-    } else {
-        guest.posed.visit_overlapping(
-            region, [&](Slot slot) { return try_corner(guest.posed.bvh().corner(slot, 0)); });
-    }
-    return found;
-}
 
 Clearance any_colliding(const Posed& first, const Posed& second, NearPairs search) {
     Clearance found;
@@ -113,23 +93,18 @@ bool collide(const Part& first, const Part& second, CollisionSearch search) {
                   second.posed.bounds()))
         return false;
     return any_colliding(first.posed, second.posed, {search.margin}).distance == 0 ||
-           (search.are_solid && held_vertex(first, second));
-}
-
-std::optional<Point> held_vertex(const Part& first, const Part& second) {
-    if (!overlaps(first.posed.bounds(), second.posed.bounds())) return {};
-    const std::optional<Point> found = vertex_in(first, second);
-    return found ? found : vertex_in(second, first);
+           held_point(first, second, search.insides);
 }
 
 Contact clearance(const Part& first, const Part& second, ClearanceSearch search) {
     const Posed& a = first.posed;
     const Posed& b = second.posed;
-    if (search.are_solid && !collide(first, second, {})) {
-        if (const std::optional<Point> p = held_vertex(first, second))
+    const Clearance found = nearest_pair(a, b, search);
+    if (found.distance > 0) {
+        if (const std::optional<Point> p =
+                held_point(first, second, search.insides, Witness::first))
             return {0, a.closest(*p).id, b.closest(*p).id, *p, *p, first.id};
     }
-    const Clearance found = nearest_pair(a, b, search);
     if (found.first == no_slot) return {};
     assert(found.distance <= search.max_distance);
     if (!search.needs_pair) return {.value = found.distance, .part = first.id};

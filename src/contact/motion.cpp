@@ -1,14 +1,17 @@
 #include "contact/motion.hpp"
 
+#include <numbers>
+
 #include "contact/tolerances.hpp"
 #include "geometry/solid_angle.hpp"
 
 namespace gts_bbox {
-namespace {
 
-/// By their series, so that every C library gives the same bits. The angle is at most pi.
+// The sine and the cosine are summed from their series.
 Pose rotation(const Point& axis, double angle) {
-    const double half = angle / 2;
+    constexpr double full_turn = 2 * std::numbers::pi;
+    const double half =
+        (abs(angle) <= full_turn / 2 ? angle : std::remainder(angle, full_turn)) / 2;
     double sine = 1;
     double cosine = 1;
     for (int n = 22; n > 0; n -= 2) {
@@ -21,6 +24,12 @@ Pose rotation(const Point& axis, double angle) {
               {2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)},
               {2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)}}},
             {}};
+}
+
+namespace {
+
+double farthest_in(const Box3& box) {
+    return norm(max(abs(box.low), abs(box.high)));
 }
 
 /// Along the axis, and as long as the angle. After Shepperd, "Quaternion from Rotation Matrix"
@@ -69,14 +78,21 @@ Pose Motion::at(double t) const {
     return pose;
 }
 
+double Motion::top_speed(const Box3& box) const {
+    return (norm(velocity) + (angle * start_.stretch() + 5 * drift) * farthest_in(box)) *
+           derived::reach_growth;
+}
+
+// An arc leaves its chord by at most its radius times the square of its angle over 8.
+double Motion::bulge(const Box3& box) const {
+    return farthest_in(box) *
+           ((start_.stretch() + drift) * (square(angle) / 8 + derived::arc_error) + 2 * drift);
+}
+
 Box3 Motion::swept(const Box3& box) const {
     Box3 whole = at(0).move(box);
     whole.widen(at(1).move(box));
-    // An arc leaves its chord by at most its radius times the square of its angle over 8.
-    const double farthest = norm(max(abs(box.low), abs(box.high)));
-    return grown(whole,
-                 farthest * ((start_.stretch() + drift) * (square(angle) / 8 + derived::arc_error) +
-                             2 * drift));
+    return grown(whole, bulge(box));
 }
 
 }  // namespace gts_bbox

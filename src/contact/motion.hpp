@@ -6,6 +6,9 @@
 
 namespace gts_bbox {
 
+/// About an axis of length 1, with the same bits under every C library.
+Pose rotation(const Point& axis, double angle);
+
 /// From one pose to another as t goes from 0 to 1: the origin moves in a straight line, and the
 /// body turns about it evenly, by the shorter way.
 class Motion {
@@ -15,6 +18,16 @@ public:
 
     [[nodiscard]] Pose at(double t) const;
 
+    [[nodiscard]] Motion shifted(const Point& shift) const {
+        Motion other = *this;
+        other.start_.shift = start_.shift + shift;
+        return other;
+    }
+
+    /// Of any point of a box.
+    [[nodiscard]] double top_speed(const Box3& box) const;
+    /// How far such a point gets from the straight line between its ends.
+    [[nodiscard]] double bulge(const Box3& box) const;
     /// A box around all places of a box's points.
     [[nodiscard]] Box3 swept(const Box3& box) const;
 

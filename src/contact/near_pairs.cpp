@@ -67,8 +67,7 @@ void visit_in_own_frame(const Bvh& first, const Bvh& second, const Pose* pose, N
 /// With a tree of the first one's moved vertices.
 void visit_baked(const Posed& first, const Posed& second, NearPairs near,
                  Kernels::PairVisitor visit) {
-    std::vector<Slot> slots(first.bvh().size);
-    for (const Slot slot : first.bvh().slots()) slots[first.bvh().ids[slot]] = slot;
+    const std::vector<Slot> slots = first.bvh().slots_by_id();
     std::vector<Point> corners;
     for (const Slot slot : slots)
         std::copy_n(first[slot].corners.begin(), corner_count(first.bvh().shape),

@@ -7,6 +7,9 @@ namespace gts_bbox {
 
 using PartId = std::int64_t;
 
+/// Whose insides count in a contact. One that faces inward is a room, in which others may stand.
+enum class Insides { outward, all, none };
+
 /// A model in a pose: one of a scene, or an index for the length of a call.
 struct Part {
     std::shared_ptr<const Model> model;
@@ -23,10 +26,21 @@ struct Part {
         return {{std::shared_ptr<const Model>(), &model}, model.bvh(), pose};
     }
 
+    [[nodiscard]] Part shifted(const Point& shift) const {
+        Pose pose = posed.pose() != nullptr ? *posed.pose() : Pose::identity();
+        pose.shift = pose.shift + shift;
+        return borrowing(*model, &pose);
+    }
+
     [[nodiscard]] bool has_inside() const { return posed.bvh().shape == Shape::triangle; }
     /// It works out the solid, if that is still to do.
-    [[nodiscard]] bool holds(const Point& p) const {
-        return has_inside() && model->solid().side_of(p, posed) != Side::outside;
+    [[nodiscard]] bool holds(const Point& p, Insides insides = Insides::all) const {
+        if (!has_inside() || insides == Insides::none ||
+            model->solid().side_of(p, posed) == Side::outside)
+            return false;
+        return insides == Insides::all ||
+               !model->solid().faces_inward_at(
+                   posed.pose() == nullptr ? p : posed.inverse().pose.move(p));
     }
 };
 

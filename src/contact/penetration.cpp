@@ -3,73 +3,74 @@
 #include <cassert>
 
 #include "bvh/query/nearest.hpp"
+#include "bvh/walk.hpp"
 #include "contact/convex_cell.hpp"
-#include "contact/tolerances.hpp"
-#include "runtime/work.hpp"
+#include "contact/moved_box.hpp"
 
 namespace gts_bbox {
 namespace {
 
-double slack_between(const Posed& first, const Posed& second) {
-    return measured::depth_error * (first.magnitude() + second.magnitude()) + derived::least_length;
+/// The tree of the faces that distances are measured to.
+Posed surface_of(const Part& part) {
+    return part.has_inside() ? part.posed.with_tree(part.model->surface().tree()) : part.posed;
 }
 
-/// A tree's own box, in its pose.
-struct MovedBox {
-    std::array<Point, 8> corners;
-    std::array<Point, 3> normals = Pose::identity().rows;
+bool is_open(const Part& part) {
+    return part.has_inside() && part.model->solid().is_open();
+}
 
-    explicit MovedBox(const Posed& tree) {
-        for (std::size_t i = 0; i < 8; ++i) {
-            const auto on = [&](std::size_t k) {
-                return ((i >> k & 1) != 0 ? tree.bvh().bounds.high : tree.bvh().bounds.low)[k];
-            };
-            corners[i] = tree.move({on(0), on(1), on(2)});
-        }
-        if (tree.pose() == nullptr) return;
-        const Pose cofactors = tree.pose()->normalised().cofactors();
-        for (Point& normal : normals) normal = unit_vector(cofactors.turn(normal));
+/// The planes around a primitive, `room` away from it.
+std::vector<Plane> sides_around(const Triangle& t, double room) {
+    Point along = unit_vector(longest_edge_of(t));
+    if (along == Point{}) along = {1, 0, 0};
+    Point normal = unit_vector(cross(along, cross(unit_normal(t), along)));
+    if (normal == Point{}) normal = any_perpendicular(along);
+    std::vector<Plane> sides;
+    const auto add = [&](const Point& way) {
+        if (way != Point{}) sides.push_back({ends_along(t, way)[1] + room * way, way});
+    };
+    for (const Point& way : {normal, cross(normal, along), along}) {
+        add(way);
+        add(-1.0 * way);
     }
-
-    [[nodiscard]] Plane side_toward(const Point& normal) const {
-        return {std::ranges::max(corners, {},
-                                 [&](const Point& p) { return dot(normal, p - corners[0]); }),
-                normal};
-    }
-};
+    for (std::size_t i = 0; i < 3; ++i) add(unit_vector(cross(t[(i + 1) % 3] - t[i], normal)));
+    return sides;
+}
 
 class DepthSearch {
 public:
-    DepthSearch(const Part& first, const Part& second, double tolerance,
-                std::optional<double> threshold)
+    DepthSearch(const Part& first, const Part& second, const DepthQuery& query)
         : parts_{first, second},
-          surfaces_{first.posed.with_tree(first.model->surface().tree()),
-                    second.posed.with_tree(second.model->surface().tree())},
+          surfaces_{surface_of(first), surface_of(second)},
+          insides_(query.insides),
           slack_(slack_between(first.posed, second.posed)),
-          gap_(tolerance - 2 * allowance()),
-          threshold_(threshold),
-          is_open_(first.model->solid().is_open() || second.model->solid().is_open()) {}
+          gap_(query.tolerance - 2 * allowance()),
+          threshold_(query.threshold),
+          is_open_(is_open(first) || is_open(second)),
+          common_(intersection(first.posed.bounds(), second.posed.bounds())),
+          coarse_(size_of(common_) / 32) {}
 
-    /// `held` is a point in both, if one is known. It is all there is if a solid is flat.
-    Penetration run(const std::optional<Point>& held) {
-        consider({common_box()}, no_limit);
-        while (!open_.empty() && !(threshold_ && found_.lower > *threshold_)) {
-            std::ranges::pop_heap(open_, {}, &Region::rank);
-            Region region = std::move(open_.back());
-            open_.pop_back();
-            if (!settle(region.upper)) refine(region);
-        }
-        if (held && !found_.point) probe(*held);
+    Penetration run() {
+        if (parts_[0].has_inside() && parts_[1].has_inside()) search({common_box()});
+        search_sheets(0);
+        search_sheets(1);
         for (const Region& region : open_) found_.upper = max(found_.upper, region.upper);
         found_.upper = max(found_.upper, found_.lower) + allowance();
         return found_;
     }
 
 private:
+    /// A primitive that may have no inside next to it, and the part that it is of.
+    struct Sheet {
+        std::uint32_t part;
+        Triangle corners;
+    };
+
     struct Region {
         ConvexCell cell;
         unsigned depth = 0;
         std::array<bool, 2> is_inside{};  ///< known to be all in that solid
+        const Sheet* sheet = nullptr;     ///< if the cell is a thin one around that
         Point middle{};
         std::array<Triangle, 2> nearest{};  ///< to the middle
         Point worst{};                      ///< the corner that gives the upper bound
@@ -79,21 +80,39 @@ private:
 
     [[nodiscard]] double allowance() const { return 16 * slack_; }
 
-    [[nodiscard]] ConvexCell common_box() {
-        const std::array boxes{MovedBox(parts_[0].posed), MovedBox(parts_[1].posed)};
-        const Box3 common = intersection(parts_[0].posed.bounds(), parts_[1].posed.bounds());
-        ConvexCell cell;
-        if (!common.is_ordered()) return cell;
-        coarse_ = size_of(common) / 32;
-        cell.corners.assign(boxes[0].corners.begin(), boxes[0].corners.end());
-        for (std::uint32_t i = 0; i < 2; ++i) {
-            const Posed walls = parts_[i].posed.with_tree(parts_[i].model->solid().walls());
-            walls.visit_overlapping(common, [&](Slot slot) {
-                if (const Triangle t = walls.triangle(slot); overlaps(bounds_of(t), common))
-                    cell.add(t, i);
-                return Next::go_on;
-            });
+    [[nodiscard]] bool is_decided() const { return threshold_ && found_.lower > *threshold_; }
+
+    void search(Region whole) {
+        consider(std::move(whole), no_limit);
+        while (!open_.empty() && !is_decided()) {
+            std::ranges::pop_heap(open_, {}, &Region::rank);
+            Region region = std::move(open_.back());
+            open_.pop_back();
+            if (!settle(region.upper)) refine(region);
         }
+    }
+
+    [[nodiscard]] Posed walls_of(std::uint32_t part) const {
+        const Part& own = parts_[part];
+        return own.has_inside() ? own.posed.with_tree(own.model->solid().walls()) : own.posed;
+    }
+
+    void add_shards(ConvexCell& cell, std::uint32_t part, const Box3& box) const {
+        const Posed walls = walls_of(part);
+        walls.visit_overlapping(box, [&](Slot slot) {
+            if (const Triangle t = walls.triangle(slot); overlaps(bounds_of(t), box))
+                cell.add(t, part);
+            return Next::go_on;
+        });
+    }
+
+    [[nodiscard]] ConvexCell common_box() const {
+        const std::array boxes{MovedBox(parts_[0].posed), MovedBox(parts_[1].posed)};
+        ConvexCell cell;
+        if (!common_.is_ordered()) return cell;
+        cell.corners.assign(boxes[0].corners.begin(), boxes[0].corners.end());
+        add_shards(cell, 0, common_);
+        add_shards(cell, 1, common_);
         for (const MovedBox& box : {boxes[1], boxes[0]}) {
             for (const Point& normal : box.normals) {
                 for (const double way : {-1.0, 1.0}) {
@@ -103,6 +122,62 @@ private:
             }
         }
         return cell;
+    }
+
+    /// Whether the search of the volumes has seen the points of such a face.
+    [[nodiscard]] bool bounds_inside(const Role& role) const {
+        return role.bounds_volume != 0 &&
+               (insides_ == Insides::all || role.facing * role.normal >= 0);
+    }
+
+    void search_sheets(std::uint32_t part) {
+        const Part& own = parts_[part];
+        const Part& other = parts_[1 - part];
+        if (!other.has_inside()) return;
+        const Solid* solid = own.has_inside() ? &own.model->solid() : nullptr;
+        if (solid != nullptr &&
+            (solid->data().roles.empty()
+                 ? bounds_inside(solid->role(0))
+                 : std::ranges::all_of(solid->data().roles,
+                                       [&](const Role& role) { return bounds_inside(role); })))
+            return;
+        const Posed walls = walls_of(part);
+        const double stretch = walls.stretch();
+        const auto may_be_deeper = [&](const Branch& branch) {
+            const Box3 box = box_at(walls.bvh(), branch.place);
+            if (!overlaps(walls.pose() != nullptr ? walls.pose()->move(box) : box, common_))
+                return false;
+            const Point centre = walls.move(centre_of(box));
+            const double radius = stretch * norm(box.high - box.low) / 2;
+            const double distance = surfaces_[1 - part].closest(centre).value;
+            if (distance > radius + slack_ && !is_open(other) && !other.holds(centre, insides_))
+                return false;
+            return distance + radius > found_.upper;
+        };
+        walk(walls.bvh(), may_be_deeper, [&](Slot slot) {
+            if (solid == nullptr ||
+                (walls.bvh().ids[slot] < own.posed.bvh().size && !bounds_inside(solid->role(slot))))
+                search_sheet({part, walls.triangle(slot)});
+            return !is_decided();
+        });
+    }
+
+    void search_sheet(const Sheet& sheet) {
+        if (!overlaps(bounds_of(sheet.corners), common_)) return;
+        Region region{.cell = {}, .sheet = &sheet};
+        region.is_inside[sheet.part] = true;
+        const Triangle nearest = probe(centroid(sheet.corners), &sheet).nearest[1 - sheet.part];
+        region.cell.corners.assign(sheet.corners.begin(), sheet.corners.end());
+        if (is_decided() || settle(bound(region.cell, sheet.corners, nearest).first)) return;
+        // Thick enough that a face which lies on the sheet parts the cell in two.
+        const double room = 3 * slack_;
+        const Box3 box = grown(bounds_of(sheet.corners), 4 * room);
+        const std::array<Point, 8> corners = corners_of(box);
+        region.cell.corners.assign(corners.begin(), corners.end());
+        add_shards(region.cell, 1 - sheet.part, box);
+        for (const Plane& side : sides_around(sheet.corners, room))
+            region.cell = std::move(region.cell.split(side, slack_)[0]);
+        search(std::move(region));
     }
 
     bool settle(double upper) {
@@ -120,17 +195,29 @@ private:
         bool is_refused;  ///< it would have raised the lower bound, but is not in both solids
     };
 
-    Probe probe(const Point& p) {
-        const std::array matches{surfaces_[0].closest(p), surfaces_[1].closest(p)};
-        const double sum = matches[0].value + matches[1].value;
-        const bool is_higher = sum > found_.lower;
-        const bool is_taken = is_higher && parts_[0].holds(p) && parts_[1].holds(p);
-        if (is_taken) {
+    Probe probe(const Point& p, const Sheet* sheet) {
+        const auto is_sheet = [&](std::uint32_t part) {
+            return sheet != nullptr && sheet->part == part;
+        };
+        Probe probe{};
+        double sum = 0;
+        for (std::uint32_t part = 0; part < 2; ++part) {
+            if (is_sheet(part)) {
+                probe.nearest[part] = sheet->corners;
+                continue;
+            }
+            const Match match = surfaces_[part].closest(p);
+            probe.nearest[part] = surfaces_[part].triangle(match.slot);
+            sum += match.value;
+        }
+        if (sum <= found_.lower) return probe;
+        probe.is_refused = !(is_sheet(0) || parts_[0].holds(p, insides_)) ||
+                           !(is_sheet(1) || parts_[1].holds(p, insides_));
+        if (!probe.is_refused) {
             found_.lower = sum;
             found_.point = p;
         }
-        return {{surfaces_[0].triangle(matches[0].slot), surfaces_[1].triangle(matches[1].slot)},
-                is_higher && !is_taken};
+        return probe;
     }
 
     /// The greatest sum of the distances to two triangles, and the corner that has it.
@@ -157,13 +244,13 @@ private:
             std::ranges::any_of(region.cell.shards,
                                 [&](const auto& shard) { return shard.surface == part; }))
             return false;
-        const bool is_open = parts_[part].model->solid().is_open();
-        if (parts_[part].holds(region.middle)) {
-            region.is_inside[part] = !is_open;
+        const Part& own = parts_[part];
+        if (own.holds(region.middle, insides_)) {
+            region.is_inside[part] = !is_open(own);
             return false;
         }
-        return !is_open || std::ranges::none_of(region.cell.corners, [&](const Point& corner) {
-            return parts_[part].holds(corner + chosen::corner_inset * (region.middle - corner));
+        return !is_open(own) || std::ranges::none_of(region.cell.corners, [&](const Point& corner) {
+            return own.holds(corner + chosen::corner_inset * (region.middle - corner), insides_);
         });
     }
 
@@ -171,7 +258,7 @@ private:
         if (region.cell.corners.empty()) return;
         region.middle = mean_of(region.cell.corners);
         if (is_outside(region, 0) || is_outside(region, 1)) return;
-        const Probe middle = probe(region.middle);
+        const Probe middle = probe(region.middle, region.sheet);
         // Only a forged file gives a closed solid whose inside changes where there is no face.
         if (middle.is_refused && !is_open_ && region.cell.shards.empty()) return;
         region.nearest = middle.nearest;
@@ -268,7 +355,7 @@ private:
 
     /// Nothing if the cell needs no cut after all.
     std::optional<Plane> plane_in_both(Region& region) {
-        const Probe corner = probe(just_within(region, region.worst));
+        const Probe corner = probe(just_within(region, region.worst), region.sheet);
         const auto& far = corner.nearest;
         const auto& near = region.nearest;
         if (settle(region.upper)) return {};
@@ -295,73 +382,42 @@ private:
             region.cell.shards.empty() ? plane_in_both(region) : plane_among_shards(region);
         if (!plane) return;
         for (ConvexCell& part : region.cell.split(*plane, slack_))
-            consider({std::move(part), region.depth + 1, region.is_inside}, region.upper);
+            consider({std::move(part), region.depth + 1, region.is_inside, region.sheet},
+                     region.upper);
     }
 
     std::array<Part, 2> parts_;
     std::array<Posed, 2> surfaces_;
+    Insides insides_;
     double slack_;
     double gap_;  ///< that may stay between the bounds
     std::optional<double> threshold_;
     bool is_open_;
-    double coarse_ = 0;  ///< the size of the cells that trace the inside across a hole
+    Box3 common_;
+    double coarse_;  ///< the size of the cells that trace the inside across a hole
     Penetration found_;
     std::vector<Region> open_;  ///< a heap
     std::uint64_t count_ = 0;
 };
 
-double finest_tolerance(const Part& first, const Part& second) {
-    return 128 * slack_between(first.posed, second.posed);
-}
+}  // namespace
 
-/// How far their own boxes overlap, which the depth cannot exceed.
-double depth_of_boxes(const Posed& first, const Posed& second) {
-    if (first.empty() || second.empty()) return 0;
-    const std::array boxes{MovedBox(first), MovedBox(second)};
-    double least = no_limit;
-    for (const MovedBox& box : boxes) {
-        for (const Point& normal : box.normals) {
-            std::array spans{Box<1>::empty(), Box<1>::empty()};
-            for (std::size_t i = 0; i < 16; ++i)
-                spans[i / 8].widen(
-                    std::array{dot(normal, boxes[i / 8].corners[i % 8] - box.corners[0])});
-            if (normal != Point{})
-                least = min(least, min(spans[0].high[0] - spans[1].low[0],
-                                       spans[1].high[0] - spans[0].low[0]));
-        }
-    }
-    return max(least + 4 * slack_between(first, second), 0.0);
-}
-
-/// With a `threshold`, it stops once it is known on which side of that the depth lies.
-Penetration find_depth(const Part& first, const Part& second, double tolerance,
-                       std::optional<double> threshold) {
-    const bool do_collide = collide(first, second, {});
-    const std::optional<Point> held = do_collide ? std::nullopt : held_vertex(first, second);
-    if (!do_collide && !held) return {};
+Penetration find_depth(const Part& first, const Part& second, const DepthQuery& query) {
     const double by_boxes = depth_of_boxes(first.posed, second.posed);
-    Penetration found = by_boxes <= tolerance && do_collide
-                            ? Penetration{0, by_boxes, {}}
-                            : DepthSearch(first, second, tolerance, threshold).run(held);
+    const Penetration found = by_boxes <= query.threshold.value_or(query.tolerance)
+                                  ? Penetration{0, by_boxes, {}}
+                                  : DepthSearch(first, second, query).run();
     assert(0 <= found.lower && found.lower <= found.upper);
-    if (!found.point && !threshold)
-        found.point = do_collide ? clearance(first, second, {0, tolerance}).point : held;
     return found;
 }
 
-}  // namespace
-
 Penetration penetration(const Part& first, const Part& second, double tolerance) {
-    require_room_for(tolerance, finest_tolerance(first, second));
-    return find_depth(first, second, min(tolerance, max_coordinate), {});
-}
-
-bool is_deeper_than(const Part& first, const Part& second, double threshold) {
-    const double finest = finest_tolerance(first, second);
-    threshold = max(threshold, finest);
-    // The boxes come before the solids, which most flush parts then never need.
-    return depth_of_boxes(first.posed, second.posed) > threshold &&
-           find_depth(first, second, max(threshold / 100, finest), threshold).lower > threshold;
+    tolerance = depth_tolerance(tolerance, first.posed, second.posed);
+    if (!collide(first, second, {0, Insides::all})) return {};
+    Penetration found = find_depth(first, second, {tolerance, Insides::all});
+    if (!found.point)
+        found.point = clearance(first, second, {0, tolerance, true, Insides::all}).point;
+    return found;
 }
 
 }  // namespace gts_bbox

@@ -1,5 +1,5 @@
 // The depth of a clash: the greatest sum of a point's distances to the two surfaces, over all
-// points that are in both solids.
+// points that are in both. The points of a sheet, a segment or a cloud are in it at distance 0.
 //
 // Branch and bound over convex cells. The sum at any point in both is a lower bound. The distances
 // to two fixed triangles are convex, so over a cell their sum is greatest at a corner, and that is
@@ -19,10 +19,17 @@ struct Penetration {
     std::optional<Point> point;
 };
 
-/// Both parts have an inside. Throws `TooFine`.
-Penetration penetration(const Part& first, const Part& second, double tolerance);
+struct DepthQuery {
+    double tolerance;
+    Insides insides;  ///< a part whose inside does not count is a sheet
+    /// The search stops once it is known on which side of this the depth lies.
+    std::optional<double> threshold{};
+};
 
-/// A depth that exceeds the threshold by less than a hundredth, or by rounding, may go either way.
-bool is_deeper_than(const Part& first, const Part& second, double threshold);
+/// For parts that collide. There may be no point if the depth is within the tolerance of 0.
+Penetration find_depth(const Part& first, const Part& second, const DepthQuery& query);
+
+/// A tolerance of 0 is the default. Throws `TooFine`.
+Penetration penetration(const Part& first, const Part& second, double tolerance);
 
 }  // namespace gts_bbox

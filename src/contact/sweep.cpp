@@ -1,226 +1,185 @@
 #include "contact/sweep.hpp"
 
-#include <cassert>
-#include <queue>
-
-#include "bvh/extent.hpp"
-#include "contact/primitive_pair.hpp"
-#include "contact/tolerances.hpp"
-#include "runtime/work.hpp"
+#include "contact/advancement.hpp"
+#include "contact/clash.hpp"
+#include "contact/held.hpp"
+#include "contact/near_pairs.hpp"
+#include "contact/scales.hpp"
+#include "geometry/polygon.hpp"
 
 namespace gts_bbox {
 namespace {
 
-double rounding_allowance(double fixed_magnitude, const Bvh& moving, const Motion& motion) {
-    const Pose start = motion.at(0);
-    return derived::motion_error *
-               (fixed_magnitude + 4 * (Posed(moving, &start).magnitude() - max_norm(start.shift)) +
-                max_norm(start.shift) + max_norm(motion.velocity)) +
-           derived::least_length;
-}
+/// One part on its way past another.
+struct Encounter {
+    const Part& fixed;
+    const Model& moving;
+    Motion motion;
+    Insides insides;
+    double tolerance;
 
-/// How some points of the moving tree can approach a plane.
-struct Approach {
-    double speed;         ///< now
-    double acceleration;  ///< ever
-    double top_speed;     ///< ever
+    [[nodiscard]] Part at(double t) const {
+        const Pose pose = motion.at(t);
+        return Part::borrowing(moving, &pose);
+    }
 
-    /// How long a gap is sure to last.
-    [[nodiscard]] double time_for(double gap) const {
-        if (gap <= 0) return 0;
-        if (top_speed <= 0) return no_limit;
-        const double root = sqrt(square(speed) + 2 * acceleration * gap);
-        const double by_parabola = speed > 0          ? 2 * gap / (speed + root)
-                                   : acceleration > 0 ? (root - speed) / acceleration
-                                                      : no_limit;
-        return max(gap / top_speed, by_parabola);
+    /// How long a move of that length takes at least.
+    [[nodiscard]] double time_for(double length) const {
+        const double speed = motion.top_speed(moving.bvh().bounds);
+        return speed > length ? length / speed : 1;
+    }
+
+    /// Narrows down a change from false to true, and gives the times on either side of it.
+    [[nodiscard]] std::array<double, 2> bisect(std::array<double, 2> times,
+                                               FunctionRef<bool(const Part&)> has_begun) const {
+        while (times[1] - times[0] > max(time_for(tolerance / 2), 2 * epsilon)) {
+            const double middle = (times[0] + times[1]) / 2;
+            times[has_begun(at(middle)) ? 1 : 0] = middle;
+        }
+        return times;
+    }
+
+    /// The pair that is nearest at one time, as a contact at another.
+    [[nodiscard]] Contact contact(double t, double seen_at) const {
+        Contact found = clearance(fixed, at(seen_at), {no_limit, tolerance, true, insides});
+        found.value = t;
+        return found;
+    }
+
+    [[nodiscard]] Contact first_collision(double margin, double earliest, double latest) const {
+        const auto is_held = [&](const Part& moved) {
+            return held_point(fixed, moved, insides).has_value();
+        };
+        const Contact found =
+            advance(fixed.posed, moving.bvh(), motion, {margin, tolerance, earliest, latest});
+        if (found.value == earliest || insides == Insides::none) return found;
+        if (is_held(at(earliest))) return contact(earliest, earliest);
+        // A part can come in through a hole, without touching anything.
+        const double end = min(found.value, latest);
+        if (!is_held(at(end))) return found;
+        const auto [before, after] = bisect({earliest, end}, is_held);
+        return contact(before, after);
     }
 };
 
-class Sweeper {
+/// A depth changes no faster than the part moves. And while a copy that is lifted by less than the
+/// threshold stays free, the depth stays under that, which takes a sliding part along in one step.
+class ClashSweep {
 public:
-    Sweeper(const Posed& fixed, const Bvh& moving, const Motion& motion, SweepSearch search)
-        : fixed_(fixed),
-          moving_(moving),
-          motion_(motion),
-          search_(search),
-          fixed_pose_(fixed.pose() != nullptr ? *fixed.pose() : Pose::identity()),
-          fixed_normals_(fixed_pose_.normalised().cofactors()),
-          stretches_{fixed_pose_.stretch(), motion.at(0).stretch() + motion.drift},
-          drift_(motion.drift * norm(max(abs(moving.bounds.low), abs(moving.bounds.high)))),
-          clearance_(search.margin + rounding_allowance(fixed.magnitude(), moving, motion)) {}
+    ClashSweep(const Encounter& encounter, double threshold, double latest)
+        : encounter_(encounter), threshold_(threshold), latest_(latest) {}
 
-    Contact run() {
-        push({0, 0, {no_place, no_place}, false});
-        while (!pairs_.empty()) {
-            spend(8);
-            const Pair pair = pairs_.top();
-            pairs_.pop();
-            assert(pair.t >= now_ && pair.t <= search_.latest);
-            if (pair.t != now_) pose_ = motion_.at(now_ = pair.t);
-            if (!pair.are_slots) {
-                step_subtrees(pair);
-            } else if (const std::optional<Contact> contact = step_primitives(pair)) {
-                return *contact;
+    [[nodiscard]] Contact run() const {
+        const Part& fixed = encounter_.fixed;
+        const auto is_in_thin_walls = [&](const Part& moved) {
+            return clash_in_thin_walls(fixed, moved, threshold_);
+        };
+        for (double t = 0, before = 0;;) {
+            if (!collide(fixed, encounter_.at(t), {0, encounter_.insides})) {
+                before = t = encounter_.first_collision(0, t, latest_).value;
+                if (t > latest_) return {};
             }
+            const Part moved = encounter_.at(t);
+            if (is_in_thin_walls(moved)) {
+                const auto [last_clear, after] = encounter_.bisect({before, t}, is_in_thin_walls);
+                return encounter_.contact(last_clear, after);
+            }
+            const double room = room_left(moved);
+            if (room <= encounter_.tolerance / 2) return encounter_.contact(t, t);
+            if (t == latest_) return {};
+            before = t;
+            t = min(max(t + encounter_.time_for(min(room, threshold_ / 2)), lifted_until(moved, t)),
+                    latest_);
         }
-        return {};
     }
 
 private:
-    struct Pair {
-        double t;  ///< they are apart until then
-        std::uint64_t number;
-        std::array<std::uint32_t, 2> where;  ///< places or slots
-        bool are_slots;
-
-        /// The earliest comes first, and of those the newest.
-        bool operator<(const Pair& other) const {
-            return t != other.t ? t > other.t : number < other.number;
+    /// By how much the depth may grow. It is measured only as finely as that needs.
+    [[nodiscard]] double room_left(const Part& moved) const {
+        const double finest =
+            max(encounter_.tolerance / 2, finest_depth(encounter_.fixed.posed, moved.posed));
+        for (double tolerance = max(threshold_ / 4, finest);;
+             tolerance = max(tolerance / 8, finest)) {
+            const Penetration depth = find_depth(
+                encounter_.fixed, moved, {tolerance, insides_for_depth(encounter_.insides)});
+            const double room = threshold_ - depth.upper;
+            if (room > tolerance || depth.lower > threshold_ || tolerance == finest) return room;
         }
-    };
-
-    void push(Pair pair) {
-        pair.number = ++pushed_;
-        if (pair.t <= search_.latest) pairs_.push(pair);
     }
 
-    /// `toward` is the unit normal from the fixed side to the moving one. `reach(v)` is the
-    /// greatest dot(v, r) of the points r from the moving origin, and `radius` their greatest
-    /// distance from the axis.
-    template <class Reach>
-    [[nodiscard]] Approach approach(const Point& toward, Reach reach, double radius) const {
-        const double straight = drift_ - dot(toward, motion_.velocity);
-        if (motion_.angle == 0) return {straight, 0, straight};
-        const Point lever = cross(motion_.spin, toward);
-        return {straight + reach(lever), motion_.angle * norm(lever) * radius,
-                straight + norm(lever) * radius};
-    }
-
-    [[nodiscard]] double distance_from_axis(const Point& r) const {
-        return motion_.angle == 0 ? 0 : norm(cross(motion_.spin, r)) / motion_.angle;
-    }
-    [[nodiscard]] double top_speed(double radius) const {
-        return norm(motion_.velocity) + motion_.angle * radius + drift_;
-    }
-
-    void step_subtrees(const Pair& pair) {
-        const Extent a(fixed_.bvh(), pair.where[0]);
-        const Extent b(moving_, pair.where[1]);
-        const Point apart = pose_.move(b.centre) - fixed_pose_.move(a.centre);
-        const Point arm = pose_.turn(b.centre);
-        const double radius = distance_from_axis(arm) + stretches_[1] * norm(b.half_size);
-        const Pose normals = pose_.normalised().cofactors();
-        double safe = 0;
-        for (const Point& direction :
-             {fixed_normals_.turn(a.axes[2]), apart, normals.turn(b.axes[2]),
-              fixed_normals_.turn(a.axes[1]), normals.turn(b.axes[1]),
-              fixed_normals_.turn(a.axes[0]), normals.turn(b.axes[0]),
-              cross(unit_vector(fixed_pose_.turn(a.axes[0])),
-                    unit_vector(pose_.turn(b.axes[0])))}) {
-            const Point toward = (dot(direction, apart) < 0 ? -1.0 : 1.0) * unit_vector(direction);
-            const double gap = dot(toward, apart) - a.reach(fixed_pose_.turn_back(toward)) -
-                               b.reach(-1.0 * pose_.turn_back(toward)) - clearance_;
-            if (gap <= 0) continue;
-            safe = max(
-                safe, approach(
-                          toward,
-                          [&](const Point& v) { return dot(v, arm) + b.reach(pose_.turn_back(v)); },
-                          radius)
-                          .time_for(gap));
-            if (pair.t + safe > search_.latest) return;
-        }
-        const std::array girths{stretches_[0] * a.girth(), stretches_[1] * b.girth()};
-        const double t = pair.t + safe;
-        // A long step is cheaper than opening either.
-        if (t > pair.t && safe * top_speed(radius) > 0.5 * max(girths[0], girths[1]) &&
-            safe > tuned::shortest_step)
-            return push({t, 0, pair.where, false});
-        const std::array children{fixed_.bvh().child_at(pair.where[0]),
-                                  moving_.child_at(pair.where[1])};
-        if (is_leaf(children[0]) && is_leaf(children[1])) {
-            for (unsigned i = packet_width * packet_width; i-- > 0;) {
-                const std::array slots{slot_of(packet_of(children[0]), i / packet_width),
-                                       slot_of(packet_of(children[1]), i % packet_width)};
-                if (!fixed_.bvh().is_padding(slots[0]) && !moving_.is_padding(slots[1]))
-                    push({t, 0, slots, true});
+    /// Around the normals of two faces that touch, and those first.
+    [[nodiscard]] std::vector<Point> lifts_for(const Part& moved) const {
+        std::vector<Pose> frames;
+        const Posed& fixed = encounter_.fixed.posed;
+        visit_near_pairs(fixed, moved.posed, {2 * encounter_.tolerance, true}, [&](Slot a, Slot b) {
+            for (const Triangle& t : {fixed.triangle(a), moved.posed.triangle(b)}) {
+                const Point along = unit_vector(longest_edge_of(t));
+                if (const Point normal = unit_normal(t); normal != Point{})
+                    frames.push_back({{normal, along, cross(normal, along)}, {}});
             }
-            return;
+            return -1.0;
+        });
+        std::vector<Point> lifts;
+        for (const double aslant : {0.0, 1.0}) {
+            for (const Pose& frame : frames) {
+                for (int i = 0; i < 27; ++i) {
+                    const Point way =
+                        vec_cast<double>(Vec3<int>{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1});
+                    if (way != Point{} && max(abs(way[1]), abs(way[2])) == aslant)
+                        lifts.push_back(unit_vector(frame.turn_back(way)));
+                }
+            }
         }
-        const std::size_t side =
-            is_leaf(children[0]) || (!is_leaf(children[1]) && girths[1] > girths[0]) ? 1 : 0;
-        const Node& node = (side == 0 ? fixed_.bvh() : moving_).nodes[children[side]];
-        Pair below{t, 0, pair.where, false};
-        for (unsigned lane = node.kind == NodeKind::repeated ? 1 : node.child_count();
-             lane-- > 0;) {
-            below.where[side] = children[side] * node_width + lane;
-            push(below);
-        }
+        return lifts;
     }
 
-    std::optional<Contact> step_primitives(const Pair& pair) {
-        const Primitive a = fixed_[pair.where[0]];
-        const Primitive b = primitive_at(moving_, pair.where[1], &pose_);
-        Triangle arms = moving_.triangle(pair.where[1]);
-        double radius = 0;
-        for (Point& arm : arms) radius = max(radius, distance_from_axis(arm = pose_.turn(arm)));
-        const auto time_along = [&](const Point& toward) {
-            const auto height = [&](const Point& p) { return dot(toward, p - a.corners[0]); };
-            const Box3 box = bounds_of(a.corners);
-            const double top =
-                a.shape == Shape::box
-                    ? height(centre_of(box)) + dot(abs(toward), 0.5 * (box.high - box.low))
-                    : max(max(height(a.corners[1]), height(a.corners[2])), 0.0);
-            double safe = no_limit;
-            for (std::size_t i = 0; i < 3 && safe > 0; ++i)
-                safe =
-                    min(safe, approach(
-                                  toward, [&](const Point& v) { return dot(v, arms[i]); }, radius)
-                                  .time_for(height(b.corners[i]) - top - clearance_));
-            return safe;
-        };
-        double safe = 0;
-        const Point apart = centroid(b.corners) - centroid(a.corners);
-        for (const Point& normal : {unit_normal(a.corners), unit_normal(b.corners)})
-            safe = max(safe, time_along((dot(normal, apart) < 0 ? -1.0 : 1.0) * normal));
-        if (pair.t + safe > search_.latest) return {};
-        spend(16);
-        const NearestPoints nearest = nearest_points(a, b);
-        const double gap = sqrt(nearest.distance2) - clearance_;
-        if (gap > 0) {
-            const double speed = top_speed(radius);
-            safe = max(max(safe, time_along(unit_vector(nearest.on_second - nearest.on_first))),
-                       speed > 0 ? gap / speed : no_limit);
+    [[nodiscard]] double lifted_until(const Part& moved, double t) const {
+        // A higher lift could take a thin rod out of a wall that it passes through.
+        const double height =
+            min(threshold_, min(width_of(encounter_.fixed.posed), width_of(moved.posed)) / 4);
+        double until = t;
+        unsigned tries = 0;
+        for (const Point& lift : lifts_for(moved)) {
+            if (collide(encounter_.fixed, moved.shifted(height * lift), {0, encounter_.insides}))
+                continue;
+            Encounter lifted = encounter_;
+            lifted.motion = encounter_.motion.shifted(height * lift);
+            until = max(until, lifted.first_collision(0, t, latest_).value);
+            if (until >= latest_ || ++tries == tuned::most_lifts) break;
         }
-        if (gap <= search_.tolerance / 2 && pair.t + safe <= search_.latest)
-            return Contact{pair.t, fixed_.bvh().ids[pair.where[0]], moving_.ids[pair.where[1]],
-                           nearest.on_first, nearest.on_second};
-        push({max(pair.t + safe, std::nextafter(pair.t, 2.0)), 0, pair.where, true});
-        return {};
+        return until;
     }
 
-    const Posed& fixed_;
-    const Bvh& moving_;
-    const Motion& motion_;
-    SweepSearch search_;
-    Pose fixed_pose_;
-    Pose fixed_normals_;
-    std::array<double, 2> stretches_;
-    double drift_;
-    double clearance_;  ///< the margin, and what rounding may hide
-    double now_ = -1;
-    Pose pose_{};
-    std::uint64_t pushed_ = 0;
-    std::priority_queue<Pair> pairs_;
+    const Encounter& encounter_;
+    double threshold_;
+    double latest_;
 };
 
 }  // namespace
 
-Contact sweep(const Part& fixed, const Bvh& moving, const Motion& motion, SweepSearch search) {
-    if (fixed.posed.empty() || moving.size == 0) return {};
-    require_room_for(search.tolerance,
-                     8 * rounding_allowance(fixed.posed.magnitude(), moving, motion));
-    Contact found = Sweeper(fixed.posed, moving, motion, search).run();
+Contact sweep(const Part& fixed, const Model& moving, const Motion& motion, SweepSearch search) {
+    if (fixed.posed.empty() || moving.bvh().size == 0) return {};
+    Encounter encounter{fixed, moving, motion, search.insides, search.tolerance};
+    const Posed start = encounter.at(0).posed;
+    double finest = finest_advancement(fixed.posed, moving.bvh(), motion);
+    if (search.deeper_than)
+        finest = max(finest, 2 * max(finest_depth(fixed.posed, start),
+                                     finest_depth(fixed.posed, encounter.at(1).posed)));
+    if (search.tolerance == 0) {
+        encounter.tolerance =
+            default_tolerance(chosen::sweep_tolerance, fixed.posed, start, finest);
+    } else if (search.may_coarsen) {
+        encounter.tolerance = max(search.tolerance, finest);
+    }
+    require_room_for(encounter.tolerance, finest);
+    Contact found;
+    if (search.deeper_than) {
+        const double threshold = max(*search.deeper_than, 4 * finest);
+        encounter.tolerance = min(encounter.tolerance, threshold / 4);
+        found = ClashSweep(encounter, threshold, search.latest).run();
+    } else {
+        found = encounter.first_collision(search.margin, 0, search.latest);
+    }
     if (found.is_found()) found.part = fixed.id;
     return found;
 }

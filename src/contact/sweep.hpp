@@ -1,6 +1,4 @@
-// The first contact along a motion, by conservative advancement (Mirtich, "Impulse-based Dynamic
-// Simulation of Rigid Body Systems", 1996) of each pair of subtrees by itself. A pair is advanced
-// only as far as a plane is sure to stay between the two, and the earliest pair always comes next.
+// The first moment along a motion at which two parts collide, or clash.
 #pragma once
 
 #include "contact/motion.hpp"
@@ -9,13 +7,16 @@
 namespace gts_bbox {
 
 struct SweepSearch {
-    double margin;
-    double tolerance;
+    double margin = 0;
+    double tolerance = 0;  ///< 0 is the default
+    Insides insides = Insides::none;
+    std::optional<double> deeper_than{};  ///< in place of the margin
     double latest = 1;
+    bool may_coarsen = false;  ///< a tolerance that is too fine is raised, and not refused
 };
 
-/// Its time is no later than the first moment at which the two are within the margin, and its
-/// points are no farther apart than the margin and the tolerance. Throws `TooFine`.
-Contact sweep(const Part& fixed, const Bvh& moving, const Motion& motion, SweepSearch search);
+/// Its time is no later than the first moment at which the two are within the margin, or clash; and
+/// at that time they are within the tolerance of doing so. Throws `TooFine`.
+Contact sweep(const Part& fixed, const Model& moving, const Motion& motion, SweepSearch search);
 
 }  // namespace gts_bbox

@@ -117,6 +117,13 @@ inline double size_of(const Box3& box) {
     return max_norm(box.high - box.low);
 }
 
+inline std::array<Point, 8> corners_of(const Box3& box) {
+    std::array<Point, 8> corners;
+    for (std::size_t i = 0; i < 24; ++i)
+        corners[i / 3][i % 3] = ((i / 3 >> i % 3 & 1) != 0 ? box.high : box.low)[i % 3];
+    return corners;
+}
+
 inline Box3 grown(const Box3& box, const Point& room) {
     return {box.low - room, box.high + room};
 }

@@ -100,6 +100,11 @@ inline Point unit_vector(const Point& a) {
     return (1 / norm(scaled)) * scaled;
 }
 
+/// Of length 1, for a vector of that length.
+inline Point any_perpendicular(const Point& a) {
+    return unit_vector(cross(a, abs(a[0]) < 0.7 ? Point{1, 0, 0} : Point{0, 1, 0}));
+}
+
 /// Perpendicular to the triangle, and as long as its area.
 inline Point vector_area(const Triangle& t) {
     return 0.5 * cross(t[1] - t[0], t[2] - t[0]);

@@ -22,6 +22,16 @@ inline void write_row(double* output, std::size_t row, const Point& value) {
     if (output != nullptr) std::memcpy(output + 3 * row, value.data(), sizeof value);
 }
 
+/// As a row-major matrix of 4 by 4.
+inline void write_row(double* output, std::size_t row, const Pose& pose) {
+    if (output == nullptr) return;
+    for (std::size_t i = 0; i < 3; ++i) {
+        std::ranges::copy(pose.rows[i], output + 16 * row + 4 * i);
+        output[16 * row + 4 * i + 3] = pose.shift[i];
+    }
+    std::ranges::copy(std::array{0.0, 0.0, 0.0, 1.0}, output + 16 * row + 12);
+}
+
 inline void write_match(double* values, std::int64_t* ids, std::size_t row, const Match& match) {
     write_row(values, row, match.value);
     write_row(ids, row, match.is_found() ? std::int64_t{match.id} : -1);

@@ -45,7 +45,8 @@ void Call::adopt(const GtsBBOptions& given, unsigned honoured, std::size_t rows)
     if (is_used(options_.weld != 0, option::weld, "weld"))
         check_not_negative(options_.weld, "weld");
     is_used(options_.pose != nullptr, option::pose, "pose");
-    is_used(options_.solid != 0, option::solid, "solid");
+    if (is_used(options_.solid != 0, option::solid, "solid") && options_.solid < GTS_BB_SOLID_NEVER)
+        fail(GTS_BB_ERROR_ARGUMENT, "solid is %d, which is not a GtsBBSolid", options_.solid);
     execution_.threads = options_.threads;
     const bool is_silent = (honoured & option::build_progress) != 0 && options_.build_progress == 0;
     if (options_.progress != nullptr && !is_silent)

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 
+#include "contact/part.hpp"
 #include "index/arguments.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/small_vector.hpp"
@@ -36,6 +37,12 @@ public:
 
     [[nodiscard]] const GtsBBOptions& options() const { return options_; }
     [[nodiscard]] const Execution& execution() const { return execution_; }
+
+    [[nodiscard]] Insides insides() const {
+        return options_.solid == 0  ? Insides::outward
+               : options_.solid > 0 ? Insides::all
+                                    : Insides::none;
+    }
 
     /// The lesser of the row's own limit and `overall`; NaN if the row's is.
     [[nodiscard]] double limit(std::size_t row, double overall) const {

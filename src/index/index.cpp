@@ -87,7 +87,9 @@ void GtsBBIndex::refit(const GtsBBArray* coordinates, const GtsBBOptions* option
     }
     const Box3 bounds = checked_bounds(shape, rows);
     if (model_.use_count() > 1)
-        fail(GTS_BB_ERROR_ARGUMENT, "a scene uses this index; remove its parts first");
+        fail(GTS_BB_ERROR_ARGUMENT,
+             "a scene uses this index, or a mechanism or another handle does; remove its parts "
+             "first");
     const Change change(is_changing_);
     model_->move_to(rows.points, bounds, call.execution());
     // The index has moved and is right, so the call can no longer fail. The next refit tries again.

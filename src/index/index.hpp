@@ -6,6 +6,7 @@
 #include "index/call.hpp"
 #include "index/error.hpp"
 #include "index/input.hpp"
+#include "mechanism/mechanism.hpp"
 #include "scene/scene.hpp"
 
 namespace gts_bbox {
@@ -29,6 +30,34 @@ public:
 
 private:
     std::atomic<bool>& is_changing_;
+};
+
+/// An object that is edited under a `Change`.
+template <class Object>
+class Editable {
+public:
+    /// `name` is for messages.
+    template <class... Arguments>
+    explicit Editable(const char* name, Arguments... arguments)
+        : object_(std::move(arguments)...), name_(name) {}
+
+    [[nodiscard]] bool is_changing() const { return is_changing_; }
+    [[nodiscard]] const Object& get() const {
+        Change::require_none(is_changing_, name_);
+        return object_;
+    }
+
+    template <class Edit>
+    void edit(Edit edit) {
+        Change::require_none(is_changing_, name_);
+        const Change change(is_changing_);
+        edit(object_);
+    }
+
+private:
+    Object object_;
+    const char* name_;
+    std::atomic<bool> is_changing_ = false;
 };
 
 }  // namespace gts_bbox
@@ -82,24 +111,20 @@ private:
     std::atomic<bool> is_changing_ = false;
 };
 
-struct GtsBBScene {
-public:
-    [[nodiscard]] const gts_bbox::Scene& parts() const {
-        gts_bbox::Change::require_none(is_changing_, "scene");
-        return scene_;
-    }
+struct GtsBBScene : gts_bbox::Editable<gts_bbox::Scene> {
+    GtsBBScene() : Editable("scene") {}
 
-    template <class Edit>
-    void edit(Edit edit) {
-        gts_bbox::Change::require_none(is_changing_, "scene");
-        const gts_bbox::Change change(is_changing_);
-        edit(scene_);
-    }
+    [[nodiscard]] const gts_bbox::Scene& parts() const { return get(); }
+    [[nodiscard]] std::size_t count() const { return is_changing() ? 0 : get().size(); }
+    [[nodiscard]] std::size_t bytes() const { return is_changing() ? 0 : get().bytes(); }
+};
 
-    [[nodiscard]] std::size_t count() const { return is_changing_ ? 0 : scene_.size(); }
-    [[nodiscard]] std::size_t bytes() const { return is_changing_ ? 0 : scene_.bytes(); }
+struct GtsBBMechanism : gts_bbox::Editable<gts_bbox::Mechanism> {
+    explicit GtsBBMechanism(std::vector<gts_bbox::Link> links)
+        : Editable("mechanism", std::move(links)),
+          count(get().size()),
+          joint_count(get().coordinate_count()) {}
 
-private:
-    gts_bbox::Scene scene_;
-    std::atomic<bool> is_changing_ = false;
+    const std::size_t count;
+    const std::size_t joint_count;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contact/part_queries.hpp"
+#include "contact/penetration.hpp"
 #include "index/batch.hpp"
 
 namespace gts_bbox {
@@ -64,6 +65,18 @@ struct ContactOutputs {
         write_row(points, row, contact.point);
         write_row(other_points, row, contact.other_point);
         write_row(parts, row, contact.part);
+    }
+};
+
+struct DepthOutputs {
+    double* lower;
+    double* upper;
+    double* points;
+
+    void write(std::size_t row, const Penetration& found) const {
+        write_row(lower, row, found.lower);
+        write_row(upper, row, found.upper);
+        write_row(points, row, found.point.value_or(no_point));
     }
 };
 

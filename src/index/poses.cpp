@@ -3,13 +3,10 @@
 #include "index/error.hpp"
 
 namespace gts_bbox {
-namespace {
 
-constexpr std::size_t poses_per_run = 4;
-
-/// `read(row)` fails the call for a bad row.
 void for_each_checked(std::size_t count, const Call& call, FunctionRef<void(std::size_t)> read,
                       FunctionRef<void(std::size_t)> answer) {
+    constexpr std::size_t poses_per_run = 4;
     // Ahead of the threads, so that the first bad row is the one named.
     for (std::size_t row = 0; count > poses_per_run && row < count; ++row) {
         spend_in_turn(row);
@@ -20,7 +17,10 @@ void for_each_checked(std::size_t count, const Call& call, FunctionRef<void(std:
     });
 }
 
-}  // namespace
+void check_as_many_ends(std::size_t starts, std::size_t ends) {
+    if (starts != ends)
+        fail(GTS_BB_ERROR_ARGUMENT, "there are %zu starts, but %zu ends", starts, ends);
+}
 
 PoseRows::PoseRows(const GtsBBPoses* poses, const Bvh& moved, const char* name)
     : moved_(moved), name_(name) {
@@ -84,9 +84,7 @@ void PoseRows::for_each(const Call& call,
 MotionRows::MotionRows(const GtsBBPoses* starts, const GtsBBPoses* ends, const Bvh& moved)
     : starts_(&required(starts, "starts"), moved, "starts"),
       ends_(&required(ends, "ends"), moved, "ends") {
-    if (starts_.count() != ends_.count())
-        fail(GTS_BB_ERROR_ARGUMENT, "there are %zu starts, but %zu ends", starts_.count(),
-             ends_.count());
+    check_as_many_ends(starts_.count(), ends_.count());
 }
 
 Motion MotionRows::read(std::size_t row) const {

@@ -8,6 +8,13 @@
 
 namespace gts_bbox {
 
+/// Calls `answer(row)` for each row, from several threads. `read(row)` fails the call for a bad
+/// row.
+void for_each_checked(std::size_t count, const Call& call, FunctionRef<void(std::size_t)> read,
+                      FunctionRef<void(std::size_t)> answer);
+
+void check_as_many_ends(std::size_t starts, std::size_t ends);
+
 /// The caller's poses. Null stands for one row that moves nothing.
 class PoseRows {
 public:

@@ -1,4 +1,4 @@
-// Making and editing a scene.
+// Making a scene, editing it and reading it back.
 #include <gts-bbox/scene.h>
 
 #include "index/batch.hpp"
@@ -93,5 +93,31 @@ GtsBBStatus gts_bb_scene_ignore(GtsBBScene* scene, const GtsBBArray* pairs) {
         std::vector<PartPair> ignored;
         for (std::size_t i = 0; i < ids.size(); i += 2) ignored.push_back({ids[i], ids[i + 1]});
         scene->edit([&](Scene& own) { own.ignore(ignored); });
+    });
+}
+
+GtsBBStatus gts_bb_scene_parts(const GtsBBScene* scene, int64_t* parts) {
+    return guarded(__func__, [&] {
+        const std::vector<PartId> ids = required(scene, "scene").parts().ids();
+        if (parts != nullptr) std::ranges::copy(ids, parts);
+    });
+}
+
+GtsBBStatus gts_bb_scene_poses(const GtsBBScene* scene, const GtsBBArray* parts, double* matrices) {
+    return guarded(__func__, [&] {
+        const Scene& own = required(scene, "scene").parts();
+        const std::vector<PartId> ids = read_parts(required(parts, "parts"), 1, own, "parts");
+        for (std::size_t row = 0; row < ids.size(); ++row)
+            write_row(matrices, row, *own.part(ids[row]).posed.pose());
+    });
+}
+
+GtsBBStatus gts_bb_scene_index(const GtsBBScene* scene, int64_t part, GtsBBIndex** index) {
+    return guarded(__func__, [&] {
+        GtsBBIndex*& result = cleared_output(index, "index");
+        const Scene& own = required(scene, "scene").parts();
+        read_parts({&part, 1, 0, GTS_BB_INT64}, 1, own, "part");
+        // Only the last handle of a model can change it.
+        result = new GtsBBIndex(std::const_pointer_cast<Model>(own.part(part).model));
     });
 }

@@ -15,6 +15,10 @@ std::shared_ptr<Adjacency> Model::adjacency() const {
     return made;
 }
 
+const Components& Model::components() const {
+    return components_.get([&] { return std::make_unique<Components>(bvh()); });
+}
+
 const Solid& Model::solid() const {
     const auto prepare = [&] {
         const bool can_reuse =
@@ -38,7 +42,8 @@ const Measures& Model::measures() const {
         const std::shared_ptr<Adjacency> closed = adjacency();
         close_bounding_openings(solid(), *closed);
         const Solid with_lids(bvh(), assemble_solid(bvh(), *closed, recipe_.rule));
-        return std::make_unique<Measures>(work_out_surface(with_lids).measures);
+        return std::make_unique<Measures>(
+            checked_by_samples(work_out_surface(with_lids).measures, solid()));
     });
 }
 
@@ -85,6 +90,7 @@ void Model::move_to(const Coordinates& vertices, const Box3& bounds, const Execu
     measures_with_lids_.reset();
     surface_.reset();
     prepared_.reset();
+    components_.reset();
     memory_.reset();
 }
 
@@ -99,7 +105,8 @@ std::size_t Model::bytes() const {
     return sizeof *this + tree_.bytes() + recipe_.unwelded_indices.bytes() + of(solid_if_ready()) +
            of(adjacency) +
            (earlier_adjacency_.get() == adjacency ? 0 : of(earlier_adjacency_.get())) +
-           of(surface_.peek()) + of(repaired_.peek()) + of(winding_number_.peek());
+           of(components_.peek()) + of(surface_.peek()) + of(repaired_.peek()) +
+           of(winding_number_.peek());
 }
 
 }  // namespace gts_bbox

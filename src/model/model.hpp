@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bvh/build/refittable.hpp"
+#include "model/components.hpp"
 #include "solid/field/winding_number.hpp"
 #include "solid/repair/adjacency.hpp"
 #include "solid/signed_distance.hpp"
@@ -28,6 +29,7 @@ public:
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
 
     // These need triangles.
+    [[nodiscard]] const Components& components() const;
     [[nodiscard]] const Solid& solid() const;
     [[nodiscard]] const Surface& surface() const;
     [[nodiscard]] const Measures& measures() const;
@@ -59,6 +61,7 @@ private:
     std::shared_ptr<const std::byte> memory_;
     RefittableBvh tree_;
     Recipe recipe_;
+    Once<Components> components_;
     Once<Prepared> prepared_;
     std::shared_ptr<const Adjacency> earlier_adjacency_;  ///< from before the last refit
     Once<Surface> surface_;

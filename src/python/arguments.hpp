@@ -3,7 +3,7 @@
 #pragma once
 
 #include <Python.h>
-#include <gts-bbox/scene.h>
+#include <gts-bbox/mechanism.h>
 
 #include <cstdint>
 #include <memory>
@@ -39,7 +39,7 @@ inline Reference share(PyObject* object) {
     return Reference(object);
 }
 
-/// What a Python `Index` or `Scene` holds, in a capsule.
+/// What a Python `Index`, `Scene` or `Mechanism` holds, in a capsule.
 template <class Object>
 struct Held {
     std::unique_ptr<Object> object;
@@ -202,25 +202,30 @@ struct Argument<const GtsBBOptions*> {
     GtsBBOptions options = GTS_BB_OPTIONS_INIT;
 };
 
-/// A function that takes it as const shares it with other threads.
+/// A function that takes it as const shares it with other threads. None gives null.
 template <class Object>
 struct HeldArgument {
+    using Holder = Held<std::remove_const_t<Object>>;
+
     explicit HeldArgument(PyObject* capsule)
-        : held(Held<std::remove_const_t<Object>>::in(capsule)) {}
+        : held(capsule == Py_None ? nothing.emplace() : Holder::in(capsule)) {}
     operator Object*() const { return held.object.get(); }
     [[nodiscard]] Gate::Pass enter() const { return {held.gate, !std::is_const_v<Object>}; }
 
-    Held<std::remove_const_t<Object>>& held;
+    std::optional<Holder> nothing;
+    Holder& held;
 };
 
 template <class Object>
-requires std::is_same_v<Object, GtsBBIndex> || std::is_same_v<Object, GtsBBScene>
+concept Handle = std::is_same_v<Object, GtsBBIndex> || std::is_same_v<Object, GtsBBScene> ||
+    std::is_same_v<Object, GtsBBMechanism>;
+
+template <Handle Object>
 struct Argument<Object*> : HeldArgument<Object> {
     using HeldArgument<Object>::HeldArgument;
 };
 
-template <class Object>
-requires std::is_same_v<Object, GtsBBIndex> || std::is_same_v<Object, GtsBBScene>
+template <Handle Object>
 struct Argument<const Object*> : HeldArgument<const Object> {
     using HeldArgument<const Object>::HeldArgument;
 };

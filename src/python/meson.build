@@ -37,6 +37,7 @@ python.install_sources(
   'gts_bbox/_curves.py',
   'gts_bbox/_distances.py',
   'gts_bbox/_index.py',
+  'gts_bbox/_mechanism.py',
   'gts_bbox/_native.pyi',
   'gts_bbox/_pickling.py',
   'gts_bbox/_rays.py',

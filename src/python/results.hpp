@@ -112,7 +112,7 @@ struct Argument<GtsBBCurves**> : Made<GtsBBCurves, gts_bb_curves_free> {
     }
 };
 
-/// A new index or scene.
+/// A new index, scene or mechanism.
 template <class Object>
 struct Argument<Object**> {
     explicit Argument(PyObject*) {}

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "index/index.hpp"
+#include "index/parts.hpp"
 #include "model/saved/file.hpp"
 
 namespace gts_bbox::python {
@@ -54,6 +55,14 @@ inline GtsBBStatus scene_parts(const GtsBBScene* scene, std::string* bytes) {
             for (std::size_t i = 0; i < 3; ++i)
                 append(*bytes, std::array{rows[i][0], rows[i][1], rows[i][2], shift[i]});
         }
+    });
+}
+
+/// The key of a part's index.
+inline GtsBBStatus scene_key(const GtsBBScene* scene, std::int64_t part, std::uint64_t* key) {
+    return guarded(__func__, [&] {
+        read_parts({&part, 1, 0, GTS_BB_INT64}, 1, scene->parts(), "part");
+        *key = reinterpret_cast<std::uintptr_t>(scene->parts().part(part).model.get());
     });
 }
 

@@ -1,22 +1,28 @@
 #include "scene/clashes.hpp"
 
-#include "contact/penetration.hpp"
+#include "contact/clash.hpp"
 #include "scene/tolerances.hpp"
 
 namespace gts_bbox {
 namespace {
 
 bool do_clash(const Part& a, const Part& b, const ClashSearch& search) {
-    return search.deeper_than ? is_deeper_than(a, b, *search.deeper_than) : collide(a, b, search);
+    return search.deeper_than ? is_deeper_than(a, b, *search.deeper_than, search.insides)
+                              : collide(a, b, search);
 }
 
 }  // namespace
 
 std::vector<PartPair> clashes(const Scene& scene, std::vector<PartId> parts,
-                              const ClashSearch& search, const Execution& execution) {
+                              std::optional<std::vector<PartId>> against, const ClashSearch& search,
+                              const Execution& execution) {
     sort_in_steps(parts);
     parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
-    const bool are_all = parts.size() == scene.size();
+    if (against) sort_in_steps(*against);
+    const auto is_asked = [&](PartId part, PartId other) {
+        return (parts.size() == scene.size() || std::ranges::binary_search(parts, part)) &&
+               (!against || std::ranges::binary_search(*against, other));
+    };
     constexpr std::size_t parts_per_run = 16;
     std::vector<std::vector<PartPair>> runs(parts.size() / parts_per_run + 1);
     parallel_for(parts.size(), parts_per_run, execution, [&](std::size_t begin, std::size_t end) {
@@ -27,8 +33,8 @@ std::vector<PartPair> clashes(const Scene& scene, std::vector<PartId> parts,
                 grown(scene.box_of(id), search.margin * derived::reach_growth),
                 [&](Scene::Slot slot) {
                     const Part& other = scene.at(slot);
-                    // The lower of two that are both asked about finds the pair.
-                    if (other.id <= id && (are_all || std::ranges::binary_search(parts, other.id)))
+                    // If a pair is asked for both ways round, its lower part finds it.
+                    if ((other.id <= id && is_asked(other.id, id)) || !is_asked(id, other.id))
                         return;
                     const auto [low, high] =
                         id < other.id ? std::pair(&own, &other) : std::pair(&other, &own);

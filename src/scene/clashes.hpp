@@ -6,11 +6,13 @@
 namespace gts_bbox {
 
 struct ClashSearch : CollisionSearch {
-    std::optional<double> deeper_than;  ///< for parts of triangles, in place of the rest
+    std::optional<double> deeper_than;  ///< in place of the margin
 };
 
-/// The pairs with at least one of `parts`, in order and with the lower id first.
+/// The pairs of one of `parts` and one of `against`, in order and with the lower id first.
+/// Without `against`, that is all parts.
 std::vector<PartPair> clashes(const Scene& scene, std::vector<PartId> parts,
-                              const ClashSearch& search, const Execution& execution);
+                              std::optional<std::vector<PartId>> against, const ClashSearch& search,
+                              const Execution& execution);
 
 }  // namespace gts_bbox

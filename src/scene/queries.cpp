@@ -147,24 +147,21 @@ Contact clearance(const Scene& scene, const Part& other, ClearanceSearch search)
     return best;
 }
 
-Contact sweep(const Scene& scene, const Bvh& moving, const Motion& motion, SweepSearch search) {
+Contact sweep(const Scene& scene, const Model& moving, const Motion& motion, SweepSearch search) {
     Contact best;
-    if (moving.size == 0) return best;
+    if (moving.bvh().size == 0) return best;
     // A part cannot be reached sooner than its box is, at the moving tree's top speed. The parts
     // come in an order that their tree has no part in.
-    const Box3 start = motion.at(0).move(moving.bounds);
-    const double speed =
-        (norm(motion.velocity) + (motion.angle * motion.at(0).stretch() + 5 * motion.drift) *
-                                     norm(max(abs(moving.bounds.low), abs(moving.bounds.high)))) *
-        derived::reach_growth;
+    const Box3& bounds = moving.bvh().bounds;
+    const Box3 start = motion.at(0).move(bounds);
+    const double speed = motion.top_speed(bounds);
     const double reach = search.margin + search.tolerance;
     std::vector<std::pair<double, PartId>> order;
-    scene.tree().visit_overlapping(
-        grown(motion.swept(moving.bounds), reach), [&](Scene::Slot slot) {
-            order.emplace_back(
-                max(norm(gap_between(start, scene.at(slot).posed.bounds())) - reach, 0.0),
-                scene.at(slot).id);
-        });
+    scene.tree().visit_overlapping(grown(motion.swept(bounds), reach), [&](Scene::Slot slot) {
+        order.emplace_back(
+            max(norm(gap_between(start, scene.at(slot).posed.bounds())) - reach, 0.0),
+            scene.at(slot).id);
+    });
     sort_in_steps(order);
     for (const auto& [distance, id] : order) {
         if (distance > speed * search.latest) break;

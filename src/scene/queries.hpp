@@ -20,6 +20,6 @@ void first_hits(const Scene& scene, const RayBatch& batch, FirstHit* hits, const
 
 bool collide(const Scene& scene, const Part& other, CollisionSearch search);
 Contact clearance(const Scene& scene, const Part& other, ClearanceSearch search);
-Contact sweep(const Scene& scene, const Bvh& moving, const Motion& motion, SweepSearch search);
+Contact sweep(const Scene& scene, const Model& moving, const Motion& motion, SweepSearch search);
 
 }  // namespace gts_bbox

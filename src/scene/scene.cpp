@@ -73,7 +73,6 @@ PartId Scene::add(const std::shared_ptr<const Model>& model, std::span<const Pos
         parts_.emplace_back();
         free_slots_.push_back(parts_.size() - 1);
     }
-    if (model->bvh().shape != Shape::triangle) without_triangles_ += poses.size();
     const PartId first = next_id();
     const bool are_many = poses.size() > size() / 4;
     for (const Pose& pose : poses) {
@@ -110,8 +109,7 @@ void Scene::remove(std::span<const PartId> parts) {
         const Slot slot = std::exchange(slots_[id], no_slot);
         if (slot == no_slot) continue;
         uproot(slot);
-        if (std::exchange(parts_[slot].model, nullptr)->bvh().shape != Shape::triangle)
-            --without_triangles_;
+        parts_[slot].model = nullptr;
         free_slots_.push_back(slot);
         for (auto pair = ignored_.lower_bound({id, 0}); pair != ignored_.end() && (*pair)[0] == id;
              pair = ignored_.erase(pair))
@@ -129,11 +127,13 @@ void Scene::ignore(std::span<const PartPair> pairs) {
     ignored_.merge(added);
 }
 
-const Part* Scene::first_without_triangles() const {
-    if (without_triangles_ == 0) return nullptr;
-    return &*std::ranges::find_if(parts_, [](const Part& part) {
-        return part.model != nullptr && part.model->bvh().shape != Shape::triangle;
-    });
+std::vector<PartId> Scene::ids() const {
+    std::vector<PartId> all;
+    for (const Part& part : parts_) {
+        if (part.model != nullptr) all.push_back(part.id);
+    }
+    sort_in_steps(all);
+    return all;
 }
 
 const char* Scene::first_fault() const {

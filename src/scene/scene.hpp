@@ -50,8 +50,8 @@ public:
 
     /// Each pair, both ways round.
     [[nodiscard]] const std::set<PartPair>& ignored() const { return ignored_; }
-    /// Null if all parts are triangles.
-    [[nodiscard]] const Part* first_without_triangles() const;
+    /// In rising order.
+    [[nodiscard]] std::vector<PartId> ids() const;
     [[nodiscard]] std::size_t bytes() const;
 
     /// What is wrong with it, or null.
@@ -67,7 +67,6 @@ private:
     std::set<PartPair> ignored_;
     PartTree tree_;
     Once<Snapshot> snapshot_;
-    std::size_t without_triangles_ = 0;  ///< parts
 };
 
 }  // namespace gts_bbox

@@ -45,6 +45,7 @@ private:
             data_.layers.end()[-1].box.widen(body.layer.box);
             layer_of.push_back(data_.layers.size() - 1);
             if (!body.layer.is_open()) continue;
+            data_.layers.end()[-1].given = body.given < 0 ? -1 : 1;
             data_.open_layers.push_back(layer_of.back());
             open_corners.insert(open_corners.end(), {body.layer.box.low, body.layer.box.high});
         }
@@ -92,12 +93,9 @@ private:
 
     void mend() {
         const std::span<const Sliver> slivers = adjacency_.seams.slivers();
-        std::vector<Triangle> triangles(bvh_.size);
-        sources_.resize(bvh_.size);
-        for (const Slot slot : bvh_.slots()) {
-            triangles[bvh_.ids[slot]] = patches_.triangle(slot);
-            sources_[bvh_.ids[slot]] = slot;
-        }
+        sources_ = bvh_.slots_by_id();
+        std::vector<Triangle> triangles;
+        for (const Slot slot : sources_) triangles.push_back(patches_.triangle(slot));
         // In an order that the tree has no part in.
         std::vector<std::tuple<Id, Triangle, std::uint32_t>> order;
         for (std::uint32_t i = 0; i < slivers.size(); ++i)
@@ -131,13 +129,10 @@ private:
                     std::abs(role.facing) == 1 && role.is_fin == 0)
                     ++by_facing[1 + turn * role.facing];
             }
-            data_.part_corners.push_back(bvh_.corner(patches_.faces(patch)[0], 0));
         }
-        for (Slot slot = 0; slot < bvh_.ids.size(); ++slot) {
+        for (const Slot slot : bvh_.slots()) {
             spend_in_turn(slot);
-            if (bvh_.is_padding(slot) || !is_degenerate(bvh_.triangle(slot))) continue;
-            ++data_.findings.degenerate_faces;
-            if (codes[slot] == 0) data_.part_corners.push_back(bvh_.corner(slot, 0));
+            data_.findings.degenerate_faces += is_degenerate(bvh_.triangle(slot)) ? 1 : 0;
         }
         data_.findings.flipped_faces = by_facing[0];
         const Layer* layer = data_.layers.begin();

@@ -87,6 +87,19 @@ Side Solid::side_by_ray(const Point& p, const Posed& given,
     return side_in(closed);
 }
 
+bool Solid::faces_inward_at(const Point& p) const {
+    if (data_.role_of.empty()) return data_.plain_facing < 0;
+    const AxisRay ray{p, 2};
+    double winding = 0;
+    if (!count_crossings(Posed(walls()), ray, Next::skip_copies, [&](Slot slot, int facing) {
+            if (const Role own = role(slot); own.is_fin == 0) winding += facing * own.normal;
+        }))
+        return false;
+    for (const std::uint32_t layer : data_.open_layers)
+        winding += data_.layers[layer].given * data_.rims.share(data_.layers[layer].rim, ray);
+    return winding < chosen::inward_winding;
+}
+
 void Solid::list_open_layers(const Box3& box, OpenLayers& layers) const {
     if (data_.open_layers.size() <= 4) {
         for (const std::uint32_t layer : data_.open_layers)
@@ -127,8 +140,7 @@ std::size_t Solid::bytes() const {
     std::size_t sum = data_.mended.bytes() + data_.sliver_faces.bytes() + data_.role_of.bytes() +
                       data_.roles.bytes() + data_.shares.bytes() + data_.layers.bytes() +
                       data_.rims.stretches.bytes() + data_.rims.lanes.bytes() +
-                      data_.open_boxes.bytes() + data_.open_layers.bytes() +
-                      data_.part_corners.bytes();
+                      data_.open_boxes.bytes() + data_.open_layers.bytes();
     for (const Once<FarField>& field : far_fields_)
         sum += field.peek() == nullptr ? 0 : field.peek()->bytes();
     return sum;

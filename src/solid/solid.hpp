@@ -37,7 +37,6 @@ struct SolidData {
     Rims rims;
     Bvh open_boxes;                     ///< of the open layers
     Buffer<std::uint32_t> open_layers;  ///< by id of those
-    Buffer<Point> part_corners;         ///< at least one of each connected part
 };
 
 class Solid {
@@ -70,6 +69,10 @@ public:
 
     /// The same in a pose: `given` is the given tree in it.
     [[nodiscard]] Side side_of(const Point& p, const Posed& given) const;
+
+    /// For a point inside: whether the faces around it were given facing it, as those of a room
+    /// are.
+    [[nodiscard]] bool faces_inward_at(const Point& p) const;
 
     // The parts of `side_of`, for a grid, whose lines share one ray among their cells.
 

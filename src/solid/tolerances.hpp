@@ -59,6 +59,9 @@ namespace chosen {
 /// which is the very value across a flat hole.
 inline constexpr double winding_threshold = 0.5 + 0x1p-30;
 
+/// Under this, the faces around a point face it. Parts that face both ways add up to about 0.
+inline constexpr double inward_winding = -0.25;
+
 /// A crack is at most 16 roundings of a float wide, relative to the coordinates; and at most a
 /// small share of its edge, which keeps the detail of a mesh that is far from the origin.
 inline constexpr double crack_by_magnitude = 16 * double{float_epsilon};
@@ -89,6 +92,13 @@ inline constexpr std::size_t lid_samples_a_side = 5;
 /// area. A double-sided one is a sheet beyond the second share.
 inline constexpr double largest_lids = 0.4;
 inline constexpr double largest_double_sided_lids = 0.1;
+
+/// The volume that lids give stands if so many samples put it within so many standard deviations.
+struct VolumeCheck {
+    std::size_t samples;
+    double deviations;
+};
+inline constexpr std::array<VolumeCheck, 2> volume_checks{{{1 << 12, 0.5}, {1 << 16, 3}}};
 
 /// Two faces at an edge lie on each other if the angle between them is less than this.
 inline constexpr double cancelling_angle = 0x1p-6;

@@ -37,6 +37,26 @@ Mesh tube(std::uint32_t sides, double length) {
     return mesh;
 }
 
+Mesh duct(std::uint32_t sides, double inner_radius, double outer_radius, double length) {
+    Mesh mesh;
+    for (std::uint32_t side = 0; side < sides; ++side) {
+        const double angle = 2 * std::numbers::pi * side / sides;
+        const Point way{std::cos(angle), std::sin(angle), 0};
+        const Point up{0, 0, length};
+        mesh.vertices.insert(mesh.vertices.end(),
+                             {inner_radius * way, outer_radius * way, outer_radius * way + up,
+                              inner_radius * way + up});
+        const std::uint32_t own = 4 * side;
+        const std::uint32_t next = 4 * ((side + 1) % sides);
+        for (std::uint32_t i = 0; i < 4; ++i) {
+            const std::uint32_t j = (i + 1) % 4;
+            mesh.faces.insert(mesh.faces.end(),
+                              {{own + i, next + i, next + j}, {own + i, next + j, own + j}});
+        }
+    }
+    return mesh;
+}
+
 Mesh patchwork_cube(const std::array<std::uint32_t, 6>& cells, int reversed_side) {
     Mesh mesh;
     for (int side = 0; side < 6; ++side) {

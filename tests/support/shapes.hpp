@@ -19,6 +19,9 @@ Mesh tetrahedron(const std::array<Point, 4>& corners);
 /// A pipe without its caps.
 Mesh tube(std::uint32_t sides, double length);
 
+/// A closed pipe with a wall, from z = 0 up.
+Mesh duct(std::uint32_t sides, double inner_radius, double outer_radius, double length);
+
 /// The unit cube, with `cells[side]` squares along each edge of a side. The sides are in the order
 /// -x, +x, -y, +y, -z, +z, and share no vertices.
 Mesh patchwork_cube(const std::array<std::uint32_t, 6>& cells, int reversed_side = -1);

@@ -10,7 +10,7 @@ namespace gts_bbox::saved {
 namespace {
 
 /// Raise it whenever what is stored changes, within a release too.
-constexpr std::uint64_t layout = 4;
+constexpr std::uint64_t layout = 5;
 
 /// Each array is a section that holds its length, and then one that holds its values.
 template <class T>
@@ -139,7 +139,7 @@ void put_solid(Writer& writer, const SolidData& solid) {
     put_tree(writer, solid.mended);
     put_tree(writer, solid.open_boxes);
     put_all(writer, solid.sliver_faces, solid.rims.lanes, solid.rims.stretches, solid.layers,
-            solid.open_layers, solid.shares, solid.roles, solid.role_of, solid.part_corners);
+            solid.open_layers, solid.shares, solid.roles, solid.role_of);
 }
 
 SolidData take_solid(Reader& reader, const Bvh& given) {
@@ -163,8 +163,6 @@ SolidData take_solid(Reader& reader, const Bvh& given) {
     take(reader, solid.shares);
     take(reader, solid.roles);
     take(reader, solid.role_of);
-    take_each(reader, solid.part_corners,
-              [](const Point& p) { return is_within(p, max_coordinate); });
     require(first_fault_in(solid, given) == nullptr &&
             (solid.mended.size == 0 || encloses(given.bounds, solid.mended.bounds)));
     return solid;

@@ -1,7 +1,8 @@
-"""Fast, exact queries on meshes. Start with `Index`, or with `Scene` for many placed parts."""
+"""Fast, exact queries on meshes. Start with `Index`, `Scene` or `Mechanism`."""
 
 from . import _native
 from ._index import Index
+from ._mechanism import Mechanism
 from ._results import (
     Clearance,
     Closest,
@@ -10,6 +11,8 @@ from ._results import (
     Hausdorff,
     Hit,
     HitLists,
+    LinkClearance,
+    LinkSweep,
     Lists,
     Measures,
     Nearest,
@@ -20,6 +23,7 @@ from ._results import (
     SceneClosest,
     SceneHit,
     SceneSweep,
+    Separation,
     Sweep,
 )
 from ._scene import Scene
@@ -34,8 +38,11 @@ __all__ = [
     "Hit",
     "HitLists",
     "Index",
+    "LinkClearance",
+    "LinkSweep",
     "Lists",
     "Measures",
+    "Mechanism",
     "Nearest",
     "NeighborLists",
     "Penetration",
@@ -45,5 +52,6 @@ __all__ = [
     "SceneClosest",
     "SceneHit",
     "SceneSweep",
+    "Separation",
     "Sweep",
 ]

@@ -2,7 +2,7 @@
 
 import numbers
 import operator
-from typing import Any
+from typing import Any, Optional
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -113,6 +113,30 @@ def real(name: str, value: Any) -> float:
     if not is_real(value):
         raise TypeError(f"{name} must be a real number, not {type(value).__name__}")
     return float(value)
+
+
+def tolerance(value: Optional[float]) -> float:
+    """The library takes 0 for its default."""
+    if value is None:
+        return 0.0
+    if not real("tolerance", value) > 0:
+        raise ValueError(f"tolerance is {value}, but must be more than 0")
+    return float(value)
+
+
+def paths(starts: tuple[Array, Shape], ends: tuple[Array, Shape]) -> tuple[Array, Array, Shape]:
+    """The rows of two batches, broadcast to one shape."""
+    try:
+        shape = np.broadcast_shapes(starts[1], ends[1])
+    except ValueError:
+        raise ValueError(
+            f"starts of shape {starts[1]} do not match ends of shape {ends[1]}"
+        ) from None
+    return repeated(*starts, shape), repeated(*ends, shape), shape
+
+
+def pairs(value: ArrayLike) -> Array:
+    return with_width("pairs", integers("pairs", value), 2)
 
 
 def count(name: str, value: int) -> int:

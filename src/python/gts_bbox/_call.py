@@ -12,8 +12,8 @@ from ._arrays import Array, Shape
 Progress = Optional[Callable[[int], object]]
 _FIELD_TYPES: dict[str, Any] = {
     **dict.fromkeys(("distance", "t", "lower", "upper"), np.dtype(float)),
-    **dict.fromkeys(("id", "other_id", "part"), np.dtype(np.int64)),
-    **dict.fromkeys(("point", "other_point", "barycentric"), np.dtype((float, 3))),
+    **dict.fromkeys(("id", "other_id", "part", "link", "other_link"), np.dtype(np.int64)),
+    **dict.fromkeys(("point", "other_point", "barycentric", "shift"), np.dtype((float, 3))),
 }
 
 
@@ -48,11 +48,16 @@ class Call:
         self.options["limits"] = _arrays.by_row(name, _arrays.reals(name, value), self.shape)
         return math.inf
 
+    def count_insides(self, solid: Optional[bool]) -> None:
+        if solid is not None:
+            self.options["solid"] = 1 if solid else -1
+
     def run(self, function: Callable[..., Any], inputs: tuple[Any, ...], *outputs: Any) -> Any:
         if self._progress is None:
             return function(*inputs, self.options, *outputs)
         result = function(*inputs, {**self.options, "progress": self._report}, *outputs)
-        self._report(1)
+        if self._reported < math.prod(self.shape):
+            self._report(1)
         return result
 
     def column(self, function: Callable[..., Any], inputs: tuple[Any, ...], dtype: type) -> Any:
@@ -80,7 +85,8 @@ class Call:
         return [np.frombuffer(column, dtype) for column, dtype in typed if column is not None]
 
     def _report(self, fraction: float) -> None:
-        step = int(fraction * math.prod(self.shape)) - self._reported
-        if self._progress is not None and step > 0:
-            self._reported += step
+        """A step of 0 gives the function its chance to cancel a long row."""
+        step = max(int(fraction * math.prod(self.shape)) - self._reported, 0)
+        self._reported += step
+        if self._progress is not None and (step > 0 or fraction < 1):
             self._progress(step)

@@ -11,23 +11,39 @@ from numpy.typing import ArrayLike
 from . import _arrays, _native
 from ._call import Call, Progress
 from ._core import AnyIndex, handle_of
-from ._results import DistanceStats, Hausdorff, Integers, Penetration
+from ._results import DistanceStats, Hausdorff, Integers, Penetration, Separation
 
 
 class Comparisons(AnyIndex):
     def penetration(
-        self, other: AnyIndex, poses: Optional[ArrayLike] = None, tolerance: float = 1e-4, *,
-        threads: int = 0, progress: Progress = None,
+        self, other: AnyIndex, poses: Optional[ArrayLike] = None,
+        tolerance: Optional[float] = None, *, threads: int = 0, progress: Progress = None,
     ) -> Penetration:
         """The depth of the clash of two solids in each pose, in bounds at most `tolerance` apart.
 
         The depth is the greatest sum of a point's distances to the two surfaces, over all points
         that are in both. It is 0 for parts that only touch, and no shorter move can part them.
+        The default tolerance is 1e-4 of the narrower part's width.
         """
-        matrices, call = posed_call(poses, False, threads, progress)
-        inputs = self._handle, handle_of(other), matrices, _arrays.real("tolerance", tolerance)
+        matrices, call = posed_call(poses, None, threads, progress)
+        inputs = self._handle, handle_of(other), matrices, _arrays.tolerance(tolerance)
         depth: Penetration = call.result(_native.index_penetration, inputs, Penetration)
         return depth
+
+    def separation(
+        self, other: AnyIndex, poses: Optional[ArrayLike] = None,
+        tolerance: Optional[float] = None, *, solid: Optional[bool] = None,
+        threads: int = 0, progress: Progress = None,
+    ) -> Separation:
+        """A shift of `other` in each pose, after which the two at most touch.
+
+        No shorter move in its direction would do. For convex parts it is the shortest of all, to
+        within `tolerance`, which is that of `penetration`. `solid` is that of `collides`.
+        """
+        matrices, call = posed_call(poses, solid, threads, progress)
+        inputs = self._handle, handle_of(other), matrices, _arrays.tolerance(tolerance)
+        way_out: Separation = call.result(_native.index_separation, inputs, Separation)
+        return way_out
 
     def pairs(
         self, other: AnyIndex, *, pose: Optional[ArrayLike] = None, exact: bool = False,
@@ -87,12 +103,11 @@ class Comparisons(AnyIndex):
 
 
 def posed_call(
-    poses: Optional[ArrayLike], solid: bool, threads: int, progress: Progress
+    poses: Optional[ArrayLike], solid: Optional[bool], threads: int, progress: Progress
 ) -> tuple[Any, Call]:
     matrices, shape = (None, ()) if poses is None else _arrays.poses("poses", poses)
     call = Call(shape, threads, progress)
-    if solid:
-        call.options["solid"] = 1
+    call.count_insides(solid)
     return matrices, call
 
 

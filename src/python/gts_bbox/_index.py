@@ -57,6 +57,7 @@ class Index(
         "collides": (_native.index_collides, bool),
         "clearance": (_native.index_clearance_with_tolerance, Clearance),
         "sweep": (_native.index_sweep, Sweep),
+        "sweep_deeper_than": (_native.index_sweep_deeper_than, Sweep),
     }
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""What the pickles of an index and of a scene have in common."""
+"""What the pickles of an index, a scene and a mechanism have in common."""
 
 import copyreg
 from typing import Any

@@ -171,6 +171,16 @@ class Penetration:
 
 
 @dataclass(frozen=True, eq=False)
+class Separation:
+    """The way out of each clash."""
+
+    shift: Floats
+    """What to add to the second part's position; 0 if the two at most touch."""
+
+    _OUTPUTS: ClassVar[_Names] = ("shift",)
+
+
+@dataclass(frozen=True, eq=False)
 class Sweep(_WithIds):
     """The first contact on each path, with its nearest points; or inf, NaN and -1 if it is free."""
 
@@ -239,3 +249,23 @@ class SceneSweep(Sweep):
     part: Integers
 
     _OUTPUTS: ClassVar[_Names] = (*Sweep._OUTPUTS, "part")
+
+
+@dataclass(frozen=True, eq=False)
+class LinkClearance(SceneClearance):
+    """A `Clearance` from `link` to `other_link` or to `part`, of which the other is -1."""
+
+    link: Integers
+    other_link: Integers
+
+    _OUTPUTS: ClassVar[_Names] = (*SceneClearance._OUTPUTS, "link", "other_link")
+
+
+@dataclass(frozen=True, eq=False)
+class LinkSweep(SceneSweep):
+    """A `Sweep` from `link` to `other_link` or to `part`, of which the other is -1."""
+
+    link: Integers
+    other_link: Integers
+
+    _OUTPUTS: ClassVar[_Names] = (*SceneSweep._OUTPUTS, "link", "other_link")

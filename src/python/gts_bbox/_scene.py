@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import operator
 import os
 import threading
 from typing import Any, Optional
@@ -15,7 +16,9 @@ from ._arrays import Array
 from ._call import Call, Progress
 from ._core import handle_of
 from ._index import Index
-from ._results import Integers, SceneClearance, SceneClosest, SceneHit, SceneSweep
+from ._results import (
+    Floats, Integers, Penetration, SceneClearance, SceneClosest, SceneHit, SceneSweep, Separation,
+)
 from ._searched import Searched
 
 _PART = np.dtype([("id", np.int64), ("key", np.uint64), ("pose", float, (3, 4))])
@@ -37,6 +40,7 @@ class Scene(Searched[SceneClosest, SceneHit, SceneClearance, SceneSweep]):
         "collides": (_native.scene_collides, bool),
         "clearance": (_native.scene_clearance, SceneClearance),
         "sweep": (_native.scene_sweep, SceneSweep),
+        "sweep_deeper_than": (_native.scene_sweep_deeper_than, SceneSweep),
     }
 
     def __init__(self) -> None:
@@ -57,6 +61,25 @@ class Scene(Searched[SceneClosest, SceneHit, SceneClearance, SceneSweep]):
     def nbytes(self) -> int:
         """The memory that it holds beyond its indexes."""
         return self._facts()[1]
+
+    @property
+    def parts(self) -> Integers:
+        """The ids of all parts, in rising order."""
+        return np.sort(self._parts()["id"])
+
+    def index(self, part: int) -> Index:
+        """The index that the part was added with."""
+        key = np.empty((), np.uint64)
+        with self._lock():
+            _native.scene_key(self._handle, operator.index(part), key)
+            return self._indexes[int(key)]
+
+    def poses(self, parts: Optional[ArrayLike] = None) -> Floats:
+        """The 4 by 4 matrix of each of these parts; by default, of all."""
+        ids = self.parts if parts is None else _arrays.integers("parts", parts)
+        matrices = np.empty((*ids.shape, 4, 4))
+        _native.scene_poses(self._handle, _column(ids), matrices)
+        return matrices
 
     def add(self, index: Index, poses: Optional[ArrayLike] = None) -> Any:
         """Add a part for each pose, or one as it lies, and give their ids.
@@ -89,28 +112,52 @@ class Scene(Searched[SceneClosest, SceneHit, SceneClearance, SceneSweep]):
 
     def ignore(self, pairs: ArrayLike) -> None:
         """Leave these pairs of parts, of shape (..., 2), out of all later clashes."""
-        rows = _arrays.with_width("pairs", _arrays.integers("pairs", pairs), 2)
-        _native.scene_ignore(self._handle, _arrays.table(rows))
+        _native.scene_ignore(self._handle, _arrays.table(_arrays.pairs(pairs)))
 
     def clashes(
-        self, parts: Optional[ArrayLike] = None, margin: float = 0.0, solid: bool = False,
-        deeper_than: Optional[float] = None, *, threads: int = 0, progress: Progress = None,
+        self, parts: Optional[ArrayLike] = None, margin: float = 0.0, solid: Optional[bool] = None,
+        deeper_than: Optional[float] = None, *, against: Optional[ArrayLike] = None,
+        threads: int = 0, progress: Progress = None,
     ) -> Integers:
         """Sorted rows (i, j), with i < j, of the parts for which `Index.collides` holds.
 
-        `parts` limits them to the pairs with one of those. `deeper_than` lists instead the solids
-        whose `Index.penetration` is more than that; one less than 1% more may go either way.
+        `parts` limits them to the pairs with one of those, and `against` limits its partner.
+        `deeper_than` keeps the pairs whose depth is more than that; one less than 1% more may go
+        either way. It also keeps a part that passes through a thin wall and reaches more than that
+        beyond it on both sides, and a copy in the same place.
         """
         chosen = None if parts is None else _column(parts)
+        others = None if against is None else _column(against, "against")
         call = Call((len(self) if chosen is None else len(chosen),), threads, progress)
-        call.options["solid"] = int(bool(solid))
-        query, length = _native.scene_clashes, _arrays.real("margin", margin)
-        if deeper_than is not None:
-            if length != 0:
-                raise ValueError("give either a margin or deeper_than")
-            query = _native.scene_clashes_deeper_than
-            length = _arrays.real("deeper_than", deeper_than)
-        return call.columns(query, (self._handle, chosen, length))[1].reshape(-1, 2)
+        call.count_insides(solid)
+        depth = -1.0 if deeper_than is None else _arrays.real("deeper_than", deeper_than)
+        if deeper_than is not None and depth < 0:
+            raise ValueError(f"deeper_than is {depth}, but must be 0 or more")
+        inputs = self._handle, chosen, others, _arrays.real("margin", margin), depth
+        return call.columns(_native.scene_clashes_against, inputs)[1].reshape(-1, 2)
+
+    def penetration(
+        self, pairs: ArrayLike, tolerance: Optional[float] = None, *,
+        threads: int = 0, progress: Progress = None,
+    ) -> Penetration:
+        """`Index.penetration` for pairs of parts, of shape (..., 2), such as `clashes` gives."""
+        rows = _arrays.pairs(pairs)
+        inputs = self._handle, _arrays.table(rows), _arrays.tolerance(tolerance)
+        call = Call(rows.shape[:-1], threads, progress)
+        depth: Penetration = call.result(_native.scene_penetration, inputs, Penetration)
+        return depth
+
+    def separation(
+        self, pairs: ArrayLike, tolerance: Optional[float] = None, *, solid: Optional[bool] = None,
+        threads: int = 0, progress: Progress = None,
+    ) -> Separation:
+        """`Index.separation` for pairs of parts. Each shift is for the second of its pair."""
+        rows = _arrays.pairs(pairs)
+        inputs = self._handle, _arrays.table(rows), _arrays.tolerance(tolerance)
+        call = Call(rows.shape[:-1], threads, progress)
+        call.count_insides(solid)
+        way_out: Separation = call.result(_native.scene_separation, inputs, Separation)
+        return way_out
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock():
@@ -154,8 +201,8 @@ class Scene(Searched[SceneClosest, SceneHit, SceneClearance, SceneSweep]):
         return [int(fact) for fact in facts]
 
 
-def _column(parts: ArrayLike) -> Array:
-    return _arrays.table(_arrays.integers("parts", parts).reshape(-1, 1))
+def _column(parts: ArrayLike, name: str = "parts") -> Array:
+    return _arrays.table(_arrays.integers(name, parts).reshape(-1, 1))
 
 
 Scene.__module__ = "gts_bbox"

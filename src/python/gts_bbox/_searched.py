@@ -74,13 +74,15 @@ class Searched(Generic[ClosestT, HitT, ClearanceT, SweepT]):
 
     def collides(
         self, other: AnyIndex, poses: Optional[ArrayLike] = None, *, margin: ArrayLike = 0.0,
-        solid: bool = False, threads: int = 0, progress: Progress = None,
+        solid: Optional[bool] = None, threads: int = 0, progress: Progress = None,
     ) -> Flags:
         """Whether `other`, in each pose, meets or touches this, or is within `margin` of it.
 
         Poses are matrices of shape (..., 4, 4) or (..., 3, 4) that place `other` in these
-        coordinates. They may scale and mirror. Without them, it is taken as it lies. With `solid`,
-        a part that is wholly inside the other counts too.
+        coordinates. They may scale and mirror. Without them, it is taken as it lies.
+
+        A part within the other counts too, unless the outer one faces inward, as a room does.
+        `solid=True` counts every inside, and `solid=False` compares the surfaces alone.
         """
         matrices, call = posed_call(poses, solid, threads, progress)
         limit = call.limit("margin", margin)
@@ -89,7 +91,7 @@ class Searched(Generic[ClosestT, HitT, ClearanceT, SweepT]):
 
     def clearance(
         self, other: AnyIndex, poses: Optional[ArrayLike] = None,
-        max_distance: ArrayLike = math.inf, *, tolerance: float = 0.0, solid: bool = False,
+        max_distance: ArrayLike = math.inf, *, tolerance: float = 0.0, solid: Optional[bool] = None,
         threads: int = 0, progress: Progress = None,
     ) -> ClearanceT:
         """The least distance to `other` in each pose. Poses and `solid` are those of `collides`.
@@ -104,26 +106,27 @@ class Searched(Generic[ClosestT, HitT, ClearanceT, SweepT]):
 
     def sweep(
         self, other: AnyIndex, starts: ArrayLike, ends: ArrayLike, margin: ArrayLike = 0.0,
-        tolerance: float = 1e-6, *, threads: int = 0, progress: Progress = None,
+        tolerance: Optional[float] = None, *, deeper_than: Optional[ArrayLike] = None,
+        solid: Optional[bool] = None, threads: int = 0, progress: Progress = None,
     ) -> SweepT:
         """When `other` first comes within `margin`, as it moves from each start to its end.
 
         As t goes from 0 to 1, its origin moves in a straight line, and it turns evenly by the
         shorter way. `t` is never too late, and at `t` the two are within margin + tolerance.
+        The default tolerance is 1e-6 of the narrower part's width. With `deeper_than`, it is the
+        first moment at which `Scene.clashes` would list the pair, so a resting part may slide.
         """
-        first, first_shape = _arrays.poses("starts", starts)
-        last, last_shape = _arrays.poses("ends", ends)
-        try:
-            shape = np.broadcast_shapes(first_shape, last_shape)
-        except ValueError:
-            raise ValueError(
-                f"starts of shape {first_shape} do not match ends of shape {last_shape}"
-            ) from None
+        *paths, shape = _arrays.paths(_arrays.poses("starts", starts), _arrays.poses("ends", ends))
         call = Call(shape, threads, progress)
-        first = _arrays.repeated(first, first_shape, shape)
-        last = _arrays.repeated(last, last_shape, shape)
-        limits = call.limit("margin", margin), _arrays.real("tolerance", tolerance)
-        contact: SweepT = self._ask("sweep", call, handle_of(other), first, last, *limits)
+        call.count_insides(solid)
+        if deeper_than is None:
+            query, length = "sweep", call.limit("margin", margin)
+        elif np.any(margin):
+            raise ValueError("give either a margin or deeper_than")
+        else:
+            query, length = "sweep_deeper_than", call.limit("deeper_than", deeper_than)
+        limits = length, _arrays.tolerance(tolerance)
+        contact: SweepT = self._ask(query, call, handle_of(other), *paths, *limits)
         return contact
 
     def _ask(self, query: str, call: Call, *inputs: Any) -> Any:

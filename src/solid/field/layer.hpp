@@ -14,8 +14,9 @@ struct Layer {
     Box3 box;                 ///< an open layer holds nothing beyond it
     std::uint32_t level = 0;  ///< even for a solid, and odd for a cavity
     Rims::Rim rim = no_rim;
-    std::uint32_t is_by_parity = 0;  ///< it holds only where its winding number is odd
-    std::uint32_t is_sieve = 0;      ///< it has so many holes that their bounds seldom decide
+    std::uint16_t is_by_parity = 0;  ///< it holds only where its winding number is odd
+    std::uint16_t is_sieve = 0;      ///< it has so many holes that their bounds seldom decide
+    std::int32_t given = 1;  ///< -1 if it is open, and its faces were turned to face outward
 
     [[nodiscard]] bool is_open() const { return rim != no_rim; }
     [[nodiscard]] bool holds_winding(std::int64_t winding) const {

@@ -30,12 +30,14 @@ struct OpenEdges {
             all.push_back({edge[0], crack, uses[0].low});
             all.push_back({edge[1], crack, uses[0].high});
         });
-        sort_in_steps(all, [](const End& a, const End& b) {
-            return a.vertex != b.vertex ? a.point < b.point : a.widest_crack < b.widest_crack;
-        });
+        // Most vertices end two edges, and numbers sort sooner than points.
+        sort_in_steps(all, [](const End& a, const End& b) { return a.vertex < b.vertex; });
         for_each_equal_run(
             all, [](const End& end) { return end.vertex; },
-            [&](std::span<const End> same) { ends.push_back(same[0]); });
+            [&](std::span<const End> same) {
+                ends.push_back(std::ranges::min(same, {}, &End::widest_crack));
+            });
+        sort_in_steps(ends, [](const End& a, const End& b) { return a.point < b.point; });
     }
 
     std::vector<std::span<const EdgeUse>> edges;

@@ -227,25 +227,12 @@ Groups<Slot> fans_of(std::span<const Face> faces, const EdgeTable& edges) {
     return fans.groups();
 }
 
-/// A corner's vertex is the first corner there, which tells a face that it hangs together with.
-std::vector<Id> parts_of(const Bvh& walls, std::span<const Face> faces) {
-    DisjointSets parts(walls.size);
-    for (const Slot slot : walls.slots()) {
-        spend_in_turn(slot);
-        for (const Vertex vertex : faces[slot])
-            parts.unite(walls.ids[slot], walls.ids[vertex / 3] & ~padding_flag);
-    }
-    std::vector<Id> part_of(faces.size());
-    for (const Slot slot : walls.slots()) part_of[slot] = parts.find(walls.ids[slot]).root;
-    return part_of;
-}
-
 }  // namespace
 
 Contacts::Contacts(const Solid& solid) : untouched(solid.walls().ids.size()) {
     const Bvh& walls = solid.walls();
     Buffer<Face> faces = faces_of(walls);
-    if (solid.data().findings.shells > 1) part_of = parts_of(walls, faces);
+    if (solid.data().findings.shells > 1) part_of = components_of(walls, faces);
     for (const Slot slot : walls.slots()) {
         spend_in_turn(slot);
         if (!solid.counts(slot)) faces[slot] = {};

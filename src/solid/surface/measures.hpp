@@ -11,6 +11,10 @@ struct Measures {
     Point centroid = no_point;
 };
 
+/// Lids only guess where an open solid ends across its holes. If sample points refute the volume
+/// that they gave, the volume and the centroid are those of the samples.
+Measures checked_by_samples(const Measures& by_lids, const Solid& solid);
+
 /// Sums over the cones from one apex to each piece.
 class Integrals {
 public:

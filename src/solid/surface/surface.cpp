@@ -13,12 +13,6 @@ namespace {
 
 using Kind = Exposure::Kind;
 
-std::vector<Slot> slots_by_id(const Bvh& bvh) {
-    std::vector<Slot> slots(bvh.size);
-    for (const Slot slot : bvh.slots()) slots[bvh.ids[slot]] = slot;
-    return slots;
-}
-
 class SurfaceBuilder {
 public:
     SurfaceBuilder(const Solid& solid, SurfaceData& surface)
@@ -26,12 +20,12 @@ public:
           solid_(solid),
           walls_(solid_.walls()),
           contacts_(solid_),
-          wall_slots_(slots_by_id(walls_)),
+          wall_slots_(walls_.slots_by_id()),
           integrals_(solid_) {}
 
     void run() {
         choose_samples();
-        const std::vector<Slot> given_slots = slots_by_id(solid_.given());
+        const std::vector<Slot> given_slots = solid_.given().slots_by_id();
         for (Id id = 0; id < walls_.size; ++id) {
             spend(1);
             add_wall(wall_slots_[id], id < given_slots.size() ? given_slots[id] : no_slot);

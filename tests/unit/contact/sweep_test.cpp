@@ -1,8 +1,10 @@
 // Sweeps never report a contact late, nor far too early.
+#include <gts-bbox/scene.hpp>
+
 #include "runtime/work.hpp"
 #include "support/harness.hpp"
 #include "support/index.hpp"
-#include "support/shapes.hpp"
+#include "support/placements.hpp"
 
 namespace gts_bbox::test {
 namespace {
@@ -86,6 +88,58 @@ TEST(Sweep, NoEarlierPoseOfATurnIsWithinTheMargin) {
         if (t < inf) {
             EXPECT_LE(fixed.clearance(moving, PoseArray({at(t)})).distance[0], margin + 1e-6);
         }
+    });
+}
+
+TEST(RestingSweep, APartMayBeLiftedOrSlidButNotPushedIn) {
+    for_each_seed(3, [](Random& random) {
+        for (const Placement& place : placements(random)) {
+            SCOPED_TRACE(place.name);
+            Index slab(place(subdivided(box({-50, -50, -2}, {50, 50, 0}))));
+            Index room(place(reversed(box({-50, 0, 0}, {50, 50, 9}))));
+            const Index brick(place(cube()));
+            for (Index* floor : {&slab, &room}) {
+                floor->options.threads = 1;
+                const auto t_for = [&](const Point& move) {
+                    const PoseArray end({shifted_by(place.scale * place.pose.turn(move))});
+                    return floor
+                        ->sweep_deeper_than(brick, PoseArray({Pose::identity()}), end,
+                                            0.01 * place.scale, 0, floor->options)
+                        .t[0];
+                };
+                EXPECT_EQ(t_for({0, 0, 1}), inf);
+                const std::uint64_t before = steps_spent();
+                EXPECT_EQ(t_for({40, 0, 0}), inf);
+                EXPECT_LT(steps_spent() - before, 200'000);
+                EXPECT_NEAR(t_for({0, 0, -1}), 0.01, 1e-5 + 30 * place.error);
+            }
+        }
+    });
+}
+
+TEST(RestingSweep, StopsWhenTheSceneWouldFirstListThePair) {
+    const std::array fixed{Index(blob(1)), Index(moved(sheet(2), {-2, -2, 0}, 2))};
+    const std::array moving{Index(box(-0.3, 0.3)), Index(moved(pipe(5, 100), {0, 0, -0.5}, 0.01))};
+    for_each_seed(24, [&](Random& random) {
+        const Index& a = fixed[random.below(2)];
+        const Index& b = moving[random.below(2)];
+        const Pose base = any_rotation(random.bits());
+        const double angle = random.between(-2, 2);
+        const Point start = random.in_cube(1) + Point{0, 0, 2.5};
+        const Point end = random.in_cube(1);
+        const auto at = [&](double t) {
+            return Pose{turn_about(0, t * angle).after(base).rows, start + t * (end - start)};
+        };
+        const auto is_listed = [&](double t, double depth) {
+            gts_bb::Scene scene;
+            scene.add(a);
+            scene.add(b, PoseArray({at(t)}));
+            return !scene.clashes_deeper_than(depth).empty();
+        };
+        const double t = a.sweep_deeper_than(b, PoseArray({at(0)}), PoseArray({at(1)}), 0.05).t[0];
+        for (int i = 0; i < 100; ++i)
+            ASSERT_FALSE(is_listed(std::min(t, 1.0) * i / 100, 0.05)) << i;
+        EXPECT_TRUE(t == inf || is_listed(t, 0.049) || is_listed(t + 1e-5, 0.049));
     });
 }
 

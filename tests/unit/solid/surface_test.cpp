@@ -289,6 +289,28 @@ TEST(Surface, SectionsAndMeasuresFollowTheRule) {
     EXPECT_DOUBLE_EQ(by_parity.measure().volume, 26);
 }
 
+TEST(Surface, TheVolumeOfARaggedMeshIsThatOfItsInside) {
+    for_each_seed(3, [](Random& random) {
+        const Point axis = unit_vector(random.in_cube(1));
+        const Index torn(without(turned(blob(3), random.bits()), [&](const Triangle& t) {
+            const Point p = centroid(t);
+            return abs(dot(axis, p)) < 0.25 + 0.2 * std::sin(5 * p[0]) || p[1] * p[2] > 0.3;
+        }));
+        Points points(100'000);
+        for (Point& p : points) p = random.in_cube(1.3);
+        const Flags inside = torn.contains(points);
+        double count = 0;
+        Point sum{};
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            count += inside[i];
+            sum = sum + inside[i] * points[i];
+        }
+        const gts_bb::Measures measures = torn.measure();
+        EXPECT_NEAR(measures.volume, count / 1e5 * 2.6 * 2.6 * 2.6, 0.08);
+        EXPECT_LT(norm(Point{measures.centroid} - 1 / count * sum), 0.03);
+    });
+}
+
 TEST(Surface, HolesAreSpannedWhereverTheOriginLies) {
     const Mesh open_box = without(cube(), [](const Triangle& t) { return centroid(t)[2] == 1; });
     const Mesh open_pipe = tube(64, 8);
