@@ -57,6 +57,7 @@ programs = {
       'unit/index/arguments_test.cpp',
       'unit/index/brute_force_test.cpp',
       'support/cliffs.cpp',
+      'support/contact_cliffs.cpp',
       'support/slender_cliffs.cpp',
       'support/solid_cliffs.cpp',
       'unit/index/cliffs_test.cpp',

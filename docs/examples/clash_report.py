@@ -41,21 +41,21 @@ def main(picture: str) -> None:
     print(f"{len(scene.clashes())} pairs touch, and {len(clashes)} clash")
 
     placed = [vertices @ pose[:, :3].T + pose[:, 3] for pose in poses]
-    report = []
-    for i, j in clashes:
-        first, second = (Index.from_triangles(placed[part], faces) for part in (i, j))
-        depth = first.penetration(second)
-        report.append((float(depth.lower), f"{names[i]} and {names[j]}", depth.point))
+    depth, shifts = scene.penetration(clashes), scene.separation(clashes).shift
+    report = [
+        (lower, f"{names[i]} and {names[j]}", point, np.linalg.norm(shift))
+        for (i, j), lower, point, shift in zip(clashes, depth.lower, depth.point, shifts)
+    ]
     report.sort(key=lambda row: -row[0])
-    for lower, pair, _ in report:
-        print(f"{lower:.2f} {pair}")
+    for lower, pair, _, length in report:
+        print(f"{lower:.2f} {pair}; move {length:.2f}")
 
     figure = Figure(figsize=(9, 3.4))
     view: Any = figure.add_axes((-0.06, -0.12, 0.6, 1.25), projection="3d", computed_zorder=False)
     for part, corners in enumerate(placed):
         colour = "tab:orange" if part in clashes else "gray"
         view.add_collection3d(Poly3DCollection(corners[faces], color=colour, alpha=0.2, lw=0))
-    depths, pairs, points = zip(*report)
+    depths, pairs, points, _ = zip(*report)
     view.scatter(*np.transpose(points), color="red", s=40, depthshade=False)
     view.set(xlim=(0, 6), ylim=(-1, 3), zlim=(0, 3), aspect="equal")
     view.view_init(20, -65)

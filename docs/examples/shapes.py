@@ -27,3 +27,23 @@ def ring(dents: float = 0.0, steps: int = 100) -> Mesh:
     across = np.roll(ahead, -1, 1)
     faces = np.stack([here, ahead, across, here, across, above], axis=-1)
     return vertices.reshape(-1, 3), faces.reshape(-1, 3)
+
+
+def _revolved(radii: Any, heights: Any, sides: int = 24) -> NDArray[Any]:
+    """The triangles that a profile makes around the z axis."""
+    angles = np.arange(sides)[:, None] * 2 * np.pi / sides
+    a = np.stack(np.broadcast_arrays(np.cos(angles) * radii, np.sin(angles) * radii, heights), -1)
+    b = np.roll(a, -1, 0)
+    corners = [a[:, :-1], b[:, :-1], b[:, 1:], a[:, :-1], b[:, 1:], a[:, 1:]]
+    return np.stack(corners, -2).reshape(-1, 3, 3)
+
+
+def cylinder() -> NDArray[Any]:
+    """Of radius 1 and length 1, as triangles."""
+    return _revolved([0, 1, 1, 0], [-0.5, -0.5, 0.5, 0.5])
+
+
+def sphere() -> NDArray[Any]:
+    """Of radius 1, as triangles."""
+    heights = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 13))
+    return _revolved(np.sqrt(1 - heights**2), heights)

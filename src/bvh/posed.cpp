@@ -51,6 +51,15 @@ void Posed::visit_moved_boxes(const Box3& box, Kernels::OverlapVisitor visit) co
         [&](Slot slot) { return visit(slot) != Next::stop; });
 }
 
+double Posed::first_hit(const Ray& ray) const {
+    double least = no_limit;
+    visit_along(ray, [&](std::size_t, Slot slot) {
+        if (const auto hit = hit_triangle(ray, triangle(slot))) least = min(least, hit->t);
+        return RayInterest{min(least, ray.t_max), false};
+    });
+    return least;
+}
+
 void Posed::visit_along(const Ray& ray, Kernels::RayVisitor visit) const {
     if (!pose_) return kernels().visit_along_one(*bvh_, ray, 0, visit);
     if (inverse().is_usable()) {

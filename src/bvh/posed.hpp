@@ -71,6 +71,8 @@ public:
         if (pose_) return visit_moved_boxes(box, visit);
         kernels().visit_overlapping(*bvh_, box, OverlapTest::exact, visit);
     }
+    /// The least t at which the ray hits a triangle, or infinity.
+    [[nodiscard]] double first_hit(const Ray& ray) const;
     /// Visits at least each triangle that the ray hits.
     void visit_along(const Ray& ray, Kernels::RayVisitor visit) const;
 

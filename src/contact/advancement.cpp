@@ -37,6 +37,43 @@ struct Approach {
     }
 };
 
+/// How far each subtree reaches in one direction, by its very vertices. Where many faces meet at
+/// once, float bounds leave all their pairs a little too early, and this settles them by the lot.
+class ExactReach {
+public:
+    ExactReach(const Bvh& bvh, const Point& direction) : bvh_(bvh), direction_(direction) {
+        of_nodes_.reserve(bvh.nodes.size());
+        for (const Node& node : bvh.nodes) {
+            spend(node.child_count());
+            double most = -no_limit;
+            for (const Child child : std::span(node.children, node.child_count()))
+                most = max(most, of(child));
+            of_nodes_.push_back(most);
+        }
+    }
+
+    /// As `extent.reach`, and best for a direction near its own.
+    [[nodiscard]] double operator()(Place place, const Extent& extent, const Point& way) const {
+        return of(bvh_.child_at(place)) - dot(direction_, extent.centre - bvh_.frame.centre) +
+               extent.reach(way - direction_);
+    }
+
+private:
+    [[nodiscard]] double of(Child child) const {
+        if (!is_leaf(child)) return of_nodes_[child];
+        double most = -no_limit;
+        for (const Slot slot : bvh_.slots_under(child)) {
+            for (const Point& p : bvh_.triangle(slot))
+                most = max(most, dot(direction_, p - bvh_.frame.centre));
+        }
+        return most;
+    }
+
+    const Bvh& bvh_;
+    Point direction_;
+    std::vector<double> of_nodes_;
+};
+
 class Sweeper {
 public:
     Sweeper(const Posed& fixed, const Bvh& moving, const Motion& motion, Advancement search)
@@ -52,8 +89,13 @@ public:
 
     Contact run() {
         push({search_.earliest, 0, {no_place, no_place}, false});
-        while (!pairs_.empty()) {
+        std::size_t patience = 128 + (fixed_.bvh().size + moving_.size) / 512;
+        for (std::size_t steps = 0; !pairs_.empty(); ++steps) {
             spend(8);
+            if (steps == patience) {
+                adopt_likely_normal();
+                patience *= 4;
+            }
             const Pair pair = pairs_.top();
             pairs_.pop();
             assert(pair.t >= now_ && pair.t <= search_.latest);
@@ -73,12 +115,44 @@ private:
         std::uint64_t number;
         std::array<std::uint32_t, 2> where;  ///< places or slots
         bool are_slots;
+        bool has_waited = false;
 
         /// The earliest comes first, and of those the newest.
         bool operator<(const Pair& other) const {
             return t != other.t ? t > other.t : number < other.number;
         }
     };
+
+    /// From the fixed side to the moving one.
+    struct CommonNormal {
+        Point toward;
+        std::array<ExactReach, 2> reaches;
+    };
+
+    /// That of the surfaces which are nearest around the earliest pair.
+    void adopt_likely_normal() {
+        const Pair& pair = pairs_.top();
+        const Place place =
+            pair.are_slots ? moving_.packet_places[pair.where[1] / packet_width] : pair.where[1];
+        const Posed moved(moving_, &pose_);
+        const auto [own, other] =
+            nearest_by_turns(fixed_, moved, moved.move(Extent(moving_, place).centre));
+        const NearestPoints nearest = nearest_points(fixed_[own], moved[other]);
+        const Point toward = unit_vector(nearest.on_second - nearest.on_first);
+        if (toward == Point{} || fixed_.bvh().shape == Shape::box) return;
+        common_.emplace(CommonNormal{toward,
+                                     {ExactReach(fixed_.bvh(), fixed_pose_.turn_back(toward)),
+                                      ExactReach(moving_, -1.0 * pose_.turn_back(toward))}});
+    }
+
+    /// A pair that the common normal keeps apart waits as it is, once, since another may meet
+    /// first.
+    bool waits(Pair pair, double safe) {
+        if (safe == 0 || std::exchange(pair.has_waited, true)) return false;
+        pair.t += safe;
+        push(pair);
+        return true;
+    }
 
     void push(Pair pair) {
         pair.number = ++pushed_;
@@ -111,7 +185,21 @@ private:
         const Point arm = pose_.turn(b.centre);
         const double radius = distance_from_axis(arm) + stretches_[1] * norm(b.half_size);
         const Pose normals = pose_.normalised().cofactors();
+        const auto time_along = [&](const Point& toward, double reaches) {
+            const auto reach = [&](const Point& v) {
+                return dot(v, arm) + b.reach(pose_.turn_back(v));
+            };
+            const double gap = dot(toward, apart) - reaches - clearance_;
+            return gap <= 0 ? 0 : approach(toward, reach, radius).time_for(gap);
+        };
         double safe = 0;
+        if (common_) {
+            const auto& [toward, reaches] = *common_;
+            safe = time_along(toward,
+                              reaches[0](pair.where[0], a, fixed_pose_.turn_back(toward)) +
+                                  reaches[1](pair.where[1], b, -1.0 * pose_.turn_back(toward)));
+        }
+        if (waits(pair, safe)) return;
         for (const Point& direction :
              {fixed_normals_.turn(a.axes[2]), apart, normals.turn(b.axes[2]),
               fixed_normals_.turn(a.axes[1]), normals.turn(b.axes[1]),
@@ -119,15 +207,8 @@ private:
               cross(unit_vector(fixed_pose_.turn(a.axes[0])),
                     unit_vector(pose_.turn(b.axes[0])))}) {
             const Point toward = (dot(direction, apart) < 0 ? -1.0 : 1.0) * unit_vector(direction);
-            const double gap = dot(toward, apart) - a.reach(fixed_pose_.turn_back(toward)) -
-                               b.reach(-1.0 * pose_.turn_back(toward)) - clearance_;
-            if (gap <= 0) continue;
-            safe = max(
-                safe, approach(
-                          toward,
-                          [&](const Point& v) { return dot(v, arm) + b.reach(pose_.turn_back(v)); },
-                          radius)
-                          .time_for(gap));
+            safe = max(safe, time_along(toward, a.reach(fixed_pose_.turn_back(toward)) +
+                                                    b.reach(-1.0 * pose_.turn_back(toward))));
             if (pair.t + safe > search_.latest) return;
         }
         const std::array girths{stretches_[0] * a.girth(), stretches_[1] * b.girth()};
@@ -179,7 +260,8 @@ private:
                                   .time_for(height(b.corners[i]) - top - clearance_));
             return safe;
         };
-        double safe = 0;
+        double safe = common_ ? time_along(common_->toward) : 0;
+        if (waits(pair, safe)) return {};
         const Point apart = centroid(b.corners) - centroid(a.corners);
         for (const Point& normal : {unit_normal(a.corners), unit_normal(b.corners)})
             safe = max(safe, time_along((dot(normal, apart) < 0 ? -1.0 : 1.0) * normal));
@@ -210,6 +292,7 @@ private:
     double clearance_;  ///< the margin, and what rounding may hide
     double now_ = -1;
     Pose pose_{};
+    std::optional<CommonNormal> common_;
     std::uint64_t pushed_ = 0;
     std::priority_queue<Pair> pairs_;
 };

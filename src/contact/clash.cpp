@@ -15,22 +15,11 @@ double crack_of(const Posed& part) {
     return part.stretch() * Precision(box).widest_crack(Segment{box.low, box.high});
 }
 
-/// Along the primitive, and across `line`.
-Point heading_on(const Triangle& t, const Point& line) {
-    const Point normal = unit_normal(t);
-    return unit_vector(normal == Point{} ? longest_edge_of(t) : cross(line, normal));
-}
-
-/// How far a primitive goes on from one of its points.
-double room_on(const Triangle& t, const Point& p, const Point& heading) {
-    double room = dot(heading, ends_along(t, heading)[1] - p);
-    const Point normal = unit_normal(t);
-    for (std::size_t i = 0; i < 3; ++i) {
-        const Point outward = cross(unit_vector(t[(i + 1) % 3] - t[i]), normal);
-        if (const double rate = dot(outward, heading); rate > chosen::parallel_cosine_gap)
-            room = min(room, dot(outward, t[i] - p) / rate);
-    }
-    return max(room, 0.0);
+/// The part of `other` that lies over the face.
+Polygon part_over(const Triangle& face, const Triangle& other, double slack) {
+    Polygon part(other.begin(), other.end());
+    for (const Plane& side : walls_around(face)) part = part_of(part, side, 0, slack);
+    return part;
 }
 
 /// Each test looks at the shapes around one point, and so does not depend on their triangles.
@@ -39,9 +28,10 @@ public:
     ThinWalls(const Part& first, const Part& second, double reach)
         : parts_{&first, &second},
           reach_(reach),
+          slack_(slack_between(first.posed, second.posed)),
           crack_(max(min(max(crack_of(first.posed), crack_of(second.posed)),
                          chosen::widest_coincidence * reach),
-                     4 * slack_between(first.posed, second.posed))),
+                     4 * slack_)),
           may_pass_(depth_of_boxes(first.posed, second.posed) > chosen::least_passage * reach) {}
 
     bool run() {
@@ -50,7 +40,8 @@ public:
             const std::array faces{posed(0)[a], posed(1)[b]};
             is_found = are_copies_at({faces[0].corners, faces[1].corners}) ||
                        (may_pass_ && intersects(faces[0], faces[1]) &&
-                        do_pass_at({faces[0].corners, faces[1].corners}));
+                        (passes(0, faces[0].corners, faces[1].corners) ||
+                         passes(1, faces[1].corners, faces[0].corners)));
             return is_found ? -1 : crack_;
         });
         return is_found;
@@ -66,11 +57,7 @@ private:
     [[nodiscard]] bool are_copies_at(const Faces& faces) const {
         const Point normal = unit_normal(faces[0]);
         if (!are_flush(normal, unit_normal(faces[1]))) return false;
-        Polygon common(faces[1].begin(), faces[1].end());
-        for (std::size_t i = 0; i < 3 && !common.empty(); ++i) {
-            const Point edge = faces[0][(i + 1) % 3] - faces[0][i];
-            common = part_of(common, {faces[0][i], cross(unit_vector(edge), normal)}, 0);
-        }
+        const Polygon common = part_over(faces[0], faces[1], 0);
         if (common.size() < 3) return false;
         const Point p = mean_of(common);
         const Point along = any_perpendicular(normal);
@@ -89,78 +76,83 @@ private:
         return thickness > 4 * crack_ || are_alike_at(size_of(posed(0).bounds()));
     }
 
-    /// Seen along the line on which the faces meet, the two surfaces make a cross with long arms.
-    [[nodiscard]] bool do_pass_at(const Faces& faces) const {
-        std::array normals{unit_normal(faces[0]), unit_normal(faces[1])};
-        for (std::size_t i = 0; i < 2; ++i) {
-            if (normals[i] != Point{}) continue;
-            const Point along = unit_vector(longest_edge_of(faces[i]));
-            const Point tilt = normals[1 - i] - dot(normals[1 - i], along) * along;
-            normals[i] = norm2(tilt) > chosen::parallel_cosine_gap ? unit_vector(tilt)
-                                                                   : any_perpendicular(along);
-        }
-        const Point line = unit_vector(cross(normals[0], normals[1]));
-        if (line == Point{}) return false;
-        const Point p = common_point(faces[0], faces[1]);
-        for (const Goal goal : {Goal::height, Goal::distance}) {
-            for (std::size_t arm = 0; arm < 4; ++arm) {
-                const std::size_t part = arm % 2;
-                const Plane wall{p, (arm < 2 ? 1.0 : -1.0) * normals[1 - part]};
-                if (!climbs(part, faces[part], wall, line, goal)) return false;
-            }
-        }
-        return do_overlap_along(p, line);
-    }
-
-    /// The first is soon reached or missed, so all arms are tried for it before the second.
-    enum class Goal { height, distance };
-
-    /// Follows a part from face to face, across `line`, for as long as it rises from the wall.
-    [[nodiscard]] bool climbs(std::size_t part, Triangle face, const Plane& wall, const Point& line,
-                              Goal goal) const {
-        const auto is_beyond = [&](const Point& q) {
-            return wall.height_of(q) > reach_ / 2 &&
-                   (goal == Goal::height ||
-                    !posed(1 - part).closest(q, Match::none(reach_)).is_found());
-        };
-        const double hop = 4 * crack_;
-        Point at = wall.origin;
-        for (Point heading = wall.normal;;) {
-            const Point way = heading_on(face, line);
-            heading = (dot(way, heading) < 0 ? -1.0 : 1.0) * way;
-            const double rise = dot(heading, wall.normal);
-            if (rise <= 0) return false;
-            const double room = room_on(face, at, heading);
-            if (is_beyond(at + room * heading)) return true;
-            // The far end may be at another wall.
-            for (double length = room * 0.75; length * rise > reach_ / 2; length *= 0.75) {
-                if (is_beyond(at + length * heading)) return true;
-            }
-            const Point edge = at + room * heading;
-            const Point aim = edge + hop * heading;
-            face = posed(part).triangle(posed(part).closest(aim).slot);
-            at = foot_on(posed(part).bvh().shape, face, aim).point;
-            if (dot(at - edge, heading) < hop / 16 ||
-                wall.height_of(at - edge + wall.origin) < -hop)
+    /// Whether the part that has `face` passes through the other at the face `wall`.
+    [[nodiscard]] bool passes(std::size_t part, const Triangle& face, const Triangle& wall) const {
+        const Plane plane{wall[0], unit_normal(wall)};
+        if (plane.normal == Point{}) return false;
+        const Polygon cut =
+            part_of(part_of(part_over(wall, face, slack_), plane, 0, slack_), plane, 1, slack_);
+        if (cut.empty()) return false;
+        const Point normal = unit_normal(face);
+        Point line = unit_vector(cross(normal, plane.normal));
+        if (line == Point{}) line = any_perpendicular(plane.normal);
+        const Crossing at{part, mean_of(ends_along(cut, line)), plane.normal, line};
+        for (const Point& up : {plane.normal, -1.0 * plane.normal}) {
+            const std::array ways{cross(line, normal), longest_edge_of(face),
+                                  ends_along(face, up)[1] - at.point};
+            if (std::ranges::none_of(ways, [&](const Point& way) { return has_arm(at, way, up); }))
                 return false;
         }
+        // A shaft that fits its bore passes only the very edge of the wall.
+        const Point across = cross(at.normal, line);
+        const std::array ways{line, across, unit_vector(line + across), unit_vector(line - across)};
+        const double radius = radius_at(at);
+        return std::ranges::all_of(ways, [&](const Point& way) {
+            return has_wall_at(at, radius * way) && has_wall_at(at, -radius * way);
+        });
     }
 
-    /// Ducts that meet end to end can make a cross too, but one without any depth.
-    [[nodiscard]] bool do_overlap_along(const Point& p, const Point& line) const {
-        const auto extent = [&](std::size_t part, double way) {
-            const Point end = posed(part).nearest_point(p + 4 * reach_ * way * line).point;
-            return max(way * dot(end - p, line), 0.0);
+    struct Crossing {
+        std::size_t part;  ///< that passes
+        Point point;
+        Point normal;  ///< of the wall
+        Point line;    ///< on which the two faces meet
+    };
+
+    /// Whether the part goes on in a nearly straight line until it is beyond reach of the wall.
+    [[nodiscard]] bool has_arm(const Crossing& at, const Point& way, const Point& up) const {
+        const double rise = dot(unit_vector(way), up);
+        if (abs(rise) < chosen::parallel_cosine_gap) return false;
+        const Point per_height = 1 / rise * unit_vector(way);
+        for (int step = 1; step <= chosen::longest_arm * 4; ++step) {
+            const Point aim = at.point + step * reach_ / 4 * per_height;
+            if (!is_in_range(aim)) break;
+            const Foot foot = posed(at.part).nearest_point(aim);
+            const Foot on_wall = posed(1 - at.part).nearest_point(foot.point);
+            if (on_wall.distance > reach_) {
+                if (min(dot(foot.point - at.point, up), dot(foot.point - on_wall.point, up)) <
+                    reach_ / 4)
+                    return false;
+                // A beam that rests aslant on a brick dips under its top only beyond it.
+                const Point shadow = radius_at(at) * (per_height - up);
+                return max_norm(shadow) <= crack_ || has_wall_at(at, shadow);
+            }
+            if (foot.distance > reach_ / 4) break;
+        }
+        return false;
+    }
+
+    /// How far around the crossing the wall must go on: `reach_`, or less for a thin rod.
+    [[nodiscard]] double radius_at(const Crossing& at) const {
+        const auto width_along = [&](const Point& way) {
+            const auto end = [&](double side) {
+                return posed(at.part).nearest_point(at.point + side * 4 * reach_ * way).point;
+            };
+            return dot(way, end(1) - end(-1));
         };
-        const std::array ahead{extent(0, 1), extent(1, 1)};
-        const std::array behind{extent(0, -1), extent(1, -1)};
-        const double overlap = min(ahead[0] + behind[1], behind[0] + ahead[1]);
-        const double thinner = min(ahead[0] + behind[0], ahead[1] + behind[1]);
-        return overlap > max(min(reach_, chosen::whole_width * thinner), crack_);
+        const double width = max(width_along(at.line), width_along(cross(at.normal, at.line)));
+        return clamp(chosen::passing_radius * width, crack_, reach_);
+    }
+
+    [[nodiscard]] bool has_wall_at(const Crossing& at, const Point& offset) const {
+        const double depth = 2 * min(norm(offset), reach_);
+        return posed(1 - at.part).first_hit({at.point + offset, {}, at.normal, -depth, depth}) <
+               no_limit;
     }
 
     std::array<const Part*, 2> parts_;
     double reach_;
+    double slack_;
     double crack_;  ///< surfaces that are so near coincide
     bool may_pass_;
 };

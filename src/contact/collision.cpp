@@ -35,19 +35,8 @@ Clearance any_colliding(const Posed& first, const Posed& second, NearPairs searc
 /// For trees that do not collide: a pair that is often the nearest. Without it, the search would
 /// spend most of its time among pairs that only seem near.
 Clearance first_guess(const Posed& first, const Posed& second) {
-    const auto nearest_on = [](const Posed& tree, Point& p) {
-        const Slot slot = tree.closest(p).slot;
-        p = foot_on(tree.bvh().shape, tree[slot].corners, p).point;
-        return slot;
-    };
-    Clearance guess;
-    Point p = centre_of(second.bounds());
-    for (int round = 0; round < 3; ++round) {
-        guess.first = nearest_on(first, p);
-        guess.second = nearest_on(second, p);
-    }
-    guess.distance = distance_between(first[guess.first], second[guess.second]);
-    return guess;
+    const auto [own, other] = nearest_by_turns(first, second, centre_of(second.bounds()));
+    return {distance_between(first[own], second[other]), own, other};
 }
 
 Clearance nearest_pair(const Posed& first, const Posed& second, ClearanceSearch search) {
@@ -66,6 +55,8 @@ Clearance nearest_pair(const Posed& first, const Posed& second, ClearanceSearch 
         return best.first == no_slot ? search.max_distance : best.distance - search.tolerance;
     };
     if (has_tolerance || first.bvh().size + second.bvh().size >= 256) {
+        // Most parts of a scene are beyond the best so far, and need no guess.
+        if (limit() < no_limit && any_colliding(first, second, {limit()}).distance > 0) return {};
         const Clearance colliding =
             any_colliding(first, second, {0, has_tolerance && search.needs_pair});
         if (colliding.distance == 0 && (has_tolerance || !search.needs_pair)) return colliding;

@@ -1,6 +1,7 @@
 #include "contact/held.hpp"
 
 #include "bvh/query/nearest.hpp"
+#include "contact/primitive_pair.hpp"
 #include "contact/tolerances.hpp"
 
 namespace gts_bbox {
@@ -71,7 +72,8 @@ private:
         const Point middle = host_.posed.move(centre_of(layer.box));
         guest_.posed.visit_overlapping(around, [&](Slot slot) {
             const auto [shape, corners] = guest_.posed[slot];
-            if (!overlaps(bounds_of(corners), around)) return Next::go_on;
+            if (!intersects({shape, corners}, {Shape::box, {around.low, around.high, around.high}}))
+                return Next::go_on;
             const Id id = guest_.posed.bvh().ids[slot];
             for (const Point& corner : corners) try_point(id, corner);
             return try_point(id, foot_on(shape, corners, middle).point);

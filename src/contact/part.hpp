@@ -51,9 +51,12 @@ struct Contact {
     std::int64_t other_id = -1;
     Point point = no_point;
     Point other_point = no_point;
-    PartId part = -1;  ///< that has the primitive `id`
+    PartId part = -1;  ///< of a scene
 
     [[nodiscard]] bool is_found() const { return value < no_limit; }
+    [[nodiscard]] Contact swapped() const {
+        return {value, other_id, id, other_point, point, part};
+    }
     /// Ties go to the lowest part.
     [[nodiscard]] bool beats(const Contact& other) const {
         return is_found() && std::pair(value, part) < std::pair(other.value, other.part);

@@ -6,6 +6,7 @@
 #include "bvh/walk.hpp"
 #include "contact/convex_cell.hpp"
 #include "contact/moved_box.hpp"
+#include "solid/precision.hpp"
 
 namespace gts_bbox {
 namespace {
@@ -33,7 +34,7 @@ std::vector<Plane> sides_around(const Triangle& t, double room) {
         add(way);
         add(-1.0 * way);
     }
-    for (std::size_t i = 0; i < 3; ++i) add(unit_vector(cross(t[(i + 1) % 3] - t[i], normal)));
+    for (const Plane& side : walls_around(t)) add(side.normal);
     return sides;
 }
 
@@ -171,7 +172,7 @@ private:
         if (is_decided() || settle(bound(region.cell, sheet.corners, nearest).first)) return;
         // Thick enough that a face which lies on the sheet parts the cell in two.
         const double room = 3 * slack_;
-        const Box3 box = grown(bounds_of(sheet.corners), 4 * room);
+        const Box3 box = grown(intersection(bounds_of(sheet.corners), common_), 4 * room);
         const std::array<Point, 8> corners = corners_of(box);
         region.cell.corners.assign(corners.begin(), corners.end());
         add_shards(region.cell, 1 - sheet.part, box);
@@ -327,30 +328,39 @@ private:
         return own;
     }
 
-    /// Between the middle, where `near` is the nearest triangle, and the worst corner, where `far`
-    /// is.
-    static Plane plane_between(const Region& region, const Triangle& near, const Triangle& far) {
-        const auto foot = [](const Triangle& t, const Point& p) {
-            return foot_on(Shape::triangle, t, p).point;
-        };
-        const auto tangent = [&](const Triangle& t, const Point& p) {
-            return Plane{foot(t, p), unit_vector(p - foot(t, p))};
-        };
-        const Point& worst = region.worst;
-        const Plane a = tangent(near, region.middle);
-        const Plane b = tangent(far, worst + tuned::aim_inset * (region.middle - worst));
-        const double excess = a.height_of(worst) - b.height_of(worst);
-        const double at_middle = a.height_of(region.middle) - b.height_of(region.middle);
-        if (excess > max(at_middle, 0.0) &&
-            excess > 0.25 * (distance(near, worst) - distance(far, worst))) {
-            return {region.middle +
-                        max(at_middle / (at_middle - excess), 0.0) * (worst - region.middle),
-                    unit_vector(a.normal - b.normal)};
+    /// Where the triangle that is nearest to the middle ceases to be so, on the way to the worst
+    /// corner, at which `far` is nearer. It bisects the planes that touch the two, as seen from
+    /// there.
+    [[nodiscard]] Plane plane_between(const Region& region, std::size_t part, Triangle far) const {
+        const Triangle& near = region.nearest[part];
+        const double slight = gap_ / 16;
+        Point beyond = region.worst;
+        for (int rival = 0; rival < 4; ++rival) {
+            const auto lead = [&](const Point& p) { return distance(near, p) - distance(far, p); };
+            Point within = region.middle;
+            for (int step = 0; step < 40 && (step == 0 || lead(beyond) > slight); ++step) {
+                const Point p = 0.5 * (within + beyond);
+                (lead(p) > slight / 4 ? beyond : within) = p;
+            }
+            spend(8);
+            const Match third = surfaces_[part].closest(beyond);
+            if (third.value > distance(far, beyond) - slight) break;
+            far = surfaces_[part].triangle(third.slot);
         }
-        // The two lie flush, so the cut goes where the corner leaves the nearer one.
-        const Point edge = foot(near, worst);
-        const Point normal = unit_normal(near);
-        return {edge, unit_vector((worst - edge) - dot(worst - edge, normal) * normal)};
+        // Between flush faces, and next to the surface, those planes are mostly rounding.
+        if (are_flush(unit_normal(near), unit_normal(far)) ||
+            distance(near, beyond) < tuned::least_sighting * slack_) {
+            const Plane side = std::ranges::max(
+                walls_around(near), {}, [&](const Plane& each) { return each.height_of(beyond); });
+            if (side.height_of(beyond) > 0 && side.height_of(region.middle) < 0) return side;
+        }
+        const auto away_from = [&](const Triangle& t) {
+            return unit_vector(beyond - foot_on(Shape::triangle, t, beyond).point);
+        };
+        const Point slope = away_from(near) - away_from(far);
+        if (slope == Point{}) return {};
+        const double lead = distance(near, beyond) - distance(far, beyond);
+        return {beyond - lead / norm(slope) * unit_vector(slope), unit_vector(slope)};
     }
 
     /// Nothing if the cell needs no cut after all.
@@ -371,7 +381,7 @@ private:
             return distance(near[i], region.worst) - distance(far[i], region.worst);
         };
         const std::size_t part = excess(1) > excess(0) ? 1 : 0;
-        const Plane plane = plane_between(region, near[part], far[part]);
+        const Plane plane = plane_between(region, part, far[part]);
         const auto [behind, before] =
             sides_of(region.cell.corners, plane, max(gap_ / 16, 2 * slack_));
         return behind && before ? plane : halving(region);

@@ -33,6 +33,16 @@ NearestPoints nearest_points(const Primitive& a, const Primitive& b) {
     return {0, common, common};
 }
 
+std::array<Slot, 2> nearest_by_turns(const Posed& first, const Posed& second, Point p) {
+    std::array<Slot, 2> slots{};
+    for (std::size_t turn = 0; turn < 6; ++turn) {
+        const Posed& tree = turn % 2 == 0 ? first : second;
+        slots[turn % 2] = tree.closest(p).slot;
+        p = foot_on(tree.bvh().shape, tree.triangle(slots[turn % 2]), p).point;
+    }
+    return slots;
+}
+
 bool intersects(const Primitive& a, const Primitive& b) {
     if (a.shape > b.shape) return intersects(b, a);
     if (!overlaps(bounds_of(a.corners), bounds_of(b.corners))) return false;

@@ -61,8 +61,11 @@ inline constexpr double hole_reach = 0.25;
 /// by no more do not pass through each other.
 inline constexpr double widest_coincidence = 0x1p-8;
 inline constexpr double least_passage = 0x1p-10;
-/// A thin part is wholly within the other's width if this share of it is.
-inline constexpr double whole_width = 1 - 0x1p-4;
+/// In multiples of `deeper_than`: how far through a wall a part is followed. A thicker wall shows
+/// in the depth.
+inline constexpr int longest_arm = 6;
+/// As a share of a thin rod's width: how far from a wall's edge it must pass.
+inline constexpr double passing_radius = 0.4;
 /// Whether an open solid holds a cell is asked this share of the way from each corner to the
 /// middle.
 inline constexpr double corner_inset = 0x1p-4;
@@ -73,8 +76,8 @@ namespace tuned {
 
 /// Past so many cuts, every other one halves the piece, which is sure to make it small.
 inline constexpr unsigned max_guided_depth = 48;
-/// A cut is aimed from this share of the way from a cell's worst corner to its middle.
-inline constexpr double aim_inset = 0x1p-10;
+/// In slacks: from any nearer, the direction to a face is not used for a cut.
+inline constexpr double least_sighting = 0x1p24;
 /// As a share of the motion. A pair that can only advance by less is opened instead.
 inline constexpr double shortest_step = 0x1p-10;
 /// The longest of the ways out in so many crossing pairs is taken as the next step.

@@ -44,13 +44,8 @@ WayOutSearch::WayOutSearch(const Part& first, const Part& second, Insides inside
 /// How far the inside goes on from a point in it, or on its surface.
 double WayOutSearch::chord_of(const Part& part, const Point& p, const Point& direction) const {
     if (!part.has_inside() || insides_ == Insides::none) return 0;
-    double length = 2 * size_of(part.posed.bounds());
-    const Ray ray{p, {}, direction, finest_ / 8, length};
-    part.posed.visit_along(ray, [&](std::size_t, Slot slot) {
-        if (const auto hit = hit_triangle(ray, part.posed.triangle(slot)))
-            length = min(length, hit->t);
-        return RayInterest{length, false};
-    });
+    const double longest = 2 * size_of(part.posed.bounds());
+    double length = min(part.posed.first_hit({p, {}, direction, finest_ / 8, longest}), longest);
     const auto holds_at = [&](double t) {
         const Point q = p + t * direction;
         return part.holds(q, insides_) &&
@@ -59,7 +54,7 @@ double WayOutSearch::chord_of(const Part& part, const Point& p, const Point& dir
     if (!part.model->solid().is_open()) return holds_at(length / 2) ? length : 0;
     // The inside may end at a hole.
     double held = 0;
-    while (length - held > finest_) {
+    while (length - held > finest_ + 4 * epsilon * length) {
         const double middle = (held + length) / 2;
         (holds_at(middle) ? held : length) = middle;
     }
@@ -108,7 +103,9 @@ std::optional<WayOut> WayOutSearch::step_from(const Part& moved, const Point& di
             return way;
         }
     }
-    return clash_in_thin_walls(first_, moved, finest_) ? std::optional(way) : std::nullopt;
+    if (!clash_in_thin_walls(first_, moved, finest_)) return {};
+    // Sheets may cross exactly along their edges, which a slight shift aside undoes.
+    return step_by_crossings(moved.shifted(finest_ * Point{3, 5, 7}), direction).value_or(way);
 }
 
 std::optional<WayOut> WayOutSearch::along(const Point& direction, double limit) const {

@@ -23,6 +23,15 @@ inline std::array<bool, 2> sides_of(std::span<const Point> points, const Plane& 
     return {(low < -slack), (high > slack)};
 }
 
+/// The planes that stand upright on a triangle's edges, facing outward.
+inline std::array<Plane, 3> walls_around(const Triangle& t) {
+    const Point normal = unit_normal(t);
+    const auto side = [&](const Point& from, const Point& to) {
+        return Plane{from, cross(unit_vector(to - from), normal)};
+    };
+    return {side(t[0], t[1]), side(t[1], t[2]), side(t[2], t[0])};
+}
+
 /// Where the height is 0. The two heights have opposite signs.
 inline Point between(const Point& a, double a_height, const Point& b, double b_height) {
     return a + a_height / (a_height - b_height) * (b - a);

@@ -77,7 +77,7 @@ LinkContact clearance(const Mechanism& mechanism, Configuration q, const Scene* 
         keep({clearance(stance.part(pair[0]), stance.part(pair[1]), search), pair[0], pair[1]});
     }
     for (const LinkId link : scene != nullptr ? mechanism.bodies() : std::span<const LinkId>())
-        keep(LinkContact::with_scene(clearance(*scene, stance.part(link), search), link));
+        keep({clearance(*scene, stance.part(link), search).swapped(), link});
     return best;
 }
 

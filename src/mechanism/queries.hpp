@@ -11,12 +11,6 @@ struct LinkContact : Contact {
     LinkId link = no_link;
     LinkId other_link = no_link;
 
-    /// A scene is always the first of a pair, but here the link comes first.
-    static LinkContact with_scene(const Contact& found, LinkId link) {
-        return {{found.value, found.other_id, found.id, found.other_point, found.point, found.part},
-                link};
-    }
-
     /// Ties go to the lowest link, and then to a part before the lowest other link.
     void keep_if_first(const LinkContact& other) {
         if (other.is_found() && std::tuple(other.value, other.link, other.other_link) <

@@ -45,8 +45,11 @@ public:
             if (scene != nullptr) search(*scene, passage_of(bodies[i], no_link), 0, 1);
             for (const LinkId other : bodies.subspan(i + 1)) {
                 if (mechanism_.is_left_out({bodies[i], other})) continue;
-                search(Part::borrowing(*mechanism_[bodies[i]].model), passage_of(other, bodies[i]),
-                       0, 1);
+                // The tip of a long link is fast, while a short one is slow as that sees it.
+                const Passage slower =
+                    std::ranges::min({passage_of(other, bodies[i]), passage_of(bodies[i], other)},
+                                     {}, [](const Passage& each) { return each.pace.speed; });
+                search(Part::borrowing(*mechanism_[slower.seen_from].model), slower, 0, 1);
             }
         }
         return best_;
@@ -155,13 +158,19 @@ private:
         const Model& model = *mechanism_[passage.link].model;
         const double span = to - from;
         const double middle = from + span / 2;
-        const double reach = passage.pace.speed * span / 2;
-        if (span >= tuned::shortest_sampled_span) {
-            const Pose pose = pose_at(passage, middle);
-            if (!collide(fixed, Part::borrowing(model, &pose),
-                         {margin_for(passage) + reach, search_.insides}))
-                return;
+        const Pose pose = pose_at(passage, middle);
+        double chord2 = 0;
+        for (const Pose& end : {pose_at(passage, from), pose_at(passage, to)}) {
+            for (const Point& p : corners_of(model.bvh().bounds))
+                chord2 = max(chord2, norm2(end.move(p) - pose.move(p)));
         }
+        const double reach =
+            min(passage.pace.speed * span / 2,
+                sqrt(chord2) + passage.pace.acceleration * square(span / 2) / 8 + 2 * rounding_);
+        if (span >= tuned::shortest_sampled_span &&
+            !collide(fixed, Part::borrowing(model, &pose),
+                     {margin_for(passage) + reach, search_.insides}))
+            return;
         if ((span <= tuned::shortest_sampled_span || reach <= passage.tolerance) &&
             is_settled(fixed, passage, from, to))
             return;
@@ -188,13 +197,14 @@ private:
         if (stray > passage.tolerance / 4 && to - from > derived::shortest_span) return false;
         found.value = from + found.value * (to - from);
         if (passage.seen_from == no_link) {
-            best_.keep_if_first(LinkContact::with_scene(found, passage.link));
+            best_.keep_if_first({found.swapped(), passage.link});
             return true;
         }
         const Pose& frame = poses_at(found.value)[passage.seen_from];
         found.point = frame.move(found.point);
         found.other_point = frame.move(found.other_point);
-        best_.keep_if_first({found, passage.seen_from, passage.link});
+        const auto [low, high] = std::minmax(passage.link, passage.seen_from);
+        best_.keep_if_first({low == passage.link ? found.swapped() : found, low, high});
         return true;
     }
 

@@ -17,7 +17,7 @@ inline constexpr double shortest_span = 16 * epsilon;
 namespace tuned {
 
 /// As a share of a path. Shorter spans are swept, and not just tested at their middles.
-inline constexpr double shortest_sampled_span = 0x1p-4;
+inline constexpr double shortest_sampled_span = 0x1p-6;
 
 }  // namespace tuned
 }  // namespace gts_bbox

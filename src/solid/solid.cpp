@@ -57,18 +57,35 @@ Side Solid::side_of(const Point& p, const Posed& given) const {
         const auto is_near = [&](const Bvh& tree) {
             return closest(tree, {back, slack}).is_found();
         };
-        if (!is_near(given_) && (data_.has_moved == 0 || !is_near(walls()))) return side_of(back);
-        // So near the surface only the moved triangles can tell, but holes are judged unmoved.
+        if (!is_near(given_) && (data_.has_moved == 0 || !is_near(walls())))
+            return side_in_own_frame(back, slack, given);
+        // So near the surface only the moved triangles can tell, but they know nothing of holes.
         if (is_open()) {
             if (is_on_surface(given, p)) return Side::surface;
-            return side_of(back) == Side::inside ? Side::inside : Side::outside;
+            return side_in_own_frame(back, slack, given) == Side::inside ? Side::inside
+                                                                         : Side::outside;
         }
     }
     return side_by_ray(p, given, {});
 }
 
-Side Solid::side_by_ray(const Point& p, const Posed& given,
-                        std::span<const std::uint32_t> open) const {
+// A pose keeps the crossings of a ray, but an uneven one changes how wide the holes look.
+Side Solid::side_in_own_frame(const Point& p, double slack, const Posed& given) const {
+    if (!is_open() || given.inverse().condition <= chosen::evenly_scaled) return side_of(p);
+    const Pose unit = given.pose()->normalised();
+    const Point z = unit_vector(unit.turn(Point{0, 0, 1}));
+    const Point x = unit_vector(cross(unit.turn(Point{0, 1, 0}), z));
+    const Pose upright{{(unit.determinant() < 0 ? -1.0 : 1.0) * x, cross(z, x), z}, {}};
+    const Pose shape = upright.after(unit);
+    // Off any edge that the ray would just meet, since rounding could then put it on either side.
+    const Point aside = p + slack * Point{0.309, 0.207, 0};
+    OpenLayers open;
+    list_open_layers({p, p}, open);
+    return side_by_ray(aside, Posed(given_), open, &shape);
+}
+
+Side Solid::side_by_ray(const Point& p, const Posed& given, std::span<const std::uint32_t> open,
+                        const Pose* shape) const {
     const AxisRay ray = open.empty() ? shortest_way_out(p, given.bounds()) : AxisRay{p, 2};
     if (data_.role_of.empty()) {
         const std::optional<std::int64_t> winding = net_crossings(given, ray);
@@ -82,7 +99,13 @@ Side Solid::side_by_ray(const Point& p, const Posed& given,
     }
     const std::int64_t closed = deepest_closed(windings);
     for (auto layer = open.rbegin(); layer != open.rend() && *layer > closed; ++layer) {
-        if (is_in_open_layer(*layer, p, windings[*layer])) return side_in(*layer);
+        const Layer& own = data_.layers[*layer];
+        const auto holds_once_shaped = [&] {
+            const double share = data_.rims.share(own.rim, p, *shape);
+            return own.holds_winding(static_cast<double>(windings[*layer]) + share, 0) == true;
+        };
+        if (shape != nullptr ? holds_once_shaped() : is_in_open_layer(*layer, p, windings[*layer]))
+            return side_in(*layer);
     }
     return side_in(closed);
 }

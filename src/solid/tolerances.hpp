@@ -59,6 +59,8 @@ namespace chosen {
 /// which is the very value across a flat hole.
 inline constexpr double winding_threshold = 0.5 + 0x1p-30;
 
+/// Under a pose whose condition number is no greater, holes are judged as they were before it.
+inline constexpr double evenly_scaled = 1 + 0x1p-8;
 /// Under this, the faces around a point face it. Parts that face both ways add up to about 0.
 inline constexpr double inward_winding = -0.25;
 

@@ -38,6 +38,7 @@ endforeach
 executable(
   'bench',
   '../support/cliffs.cpp',
+  '../support/contact_cliffs.cpp',
   '../support/solid_cliffs.cpp',
   '../support/slender_cliffs.cpp',
   'assembly.cpp',

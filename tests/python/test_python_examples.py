@@ -36,8 +36,17 @@ def test_the_clash_report():
     pytest.importorskip("matplotlib")
     assert run(sys.executable, EXAMPLES / "clash_report.py", "out.png").stdout.splitlines() == [
         "11 pairs touch, and 3 clash",
-        "0.15 front beam and duct", "0.08 column B and cabinet", "0.03 column D and back beam",
+        "0.15 front beam and duct; move 0.15", "0.08 column B and cabinet; move 0.08",
+        "0.03 column D and back beam; move 0.03",
     ]
+
+
+@pytest.mark.trial
+def test_a_robot_is_read_and_its_path_checked():
+    pytest.importorskip("matplotlib")
+    pytest.importorskip("meshio")
+    output = run(sys.executable, EXAMPLES / "robot_path.py", "out.png").stdout
+    assert re.fullmatch(r"forearm hits the wall at t = 0\.4\d\n", output)
 
 
 @pytest.mark.trial
@@ -83,7 +92,7 @@ def test_the_dask_example_survives_a_restart_of_its_workers(cube):
 
 @pytest.mark.parametrize("page", [
     "README.md", "docs/python.md", "docs/collision.md", "docs/solids.md", "docs/scenes.md",
-    "docs/curves.md", "docs/saving.md",
+    "docs/curves.md", "docs/saving.md", "docs/robots.md",
 ])
 def test_the_manual_prints_what_it_says(page):
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.S))

@@ -180,10 +180,10 @@ void add_clearances(std::vector<Cliff>& all, const Mesh& scan) {
                                poses.push_back({any_rotation(poses.size()).rows,
                                                 is_awkward ? turn.move(shift) : shift});
                            }
-                           return [=, a = shared(Index(is_awkward ? awkward : plain)),
-                                   b = shared(Index(scan))] {
+                           return warmed([=, a = shared(Index(is_awkward ? awkward : plain)),
+                                          b = shared(Index(scan))] {
                                std::ignore = a->clearance(*b, PoseArray(poses), inf, a->options);
-                           };
+                           });
                        }});
     };
     add("clearance: a scan and a cube at 1e6", 3, scan,
@@ -224,6 +224,7 @@ std::vector<Cliff> cliffs(const Mesh& any_scan, std::size_t rows) {
     add_slivers(all, rows);
     add_solid_cliffs(all, scan, rows);
     add_slender_cliffs(all);
+    add_contact_cliffs(all);
     add_clearances(all, scan);
     all.push_back({"self pairs: boxes after 100 refits, not a new index", 3, [=](bool is_awkward) {
                        return self_pairs_after_drifting(rows * 3 / 10, is_awkward);

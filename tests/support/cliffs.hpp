@@ -25,6 +25,12 @@ inline Points points_in(const Box3& box, std::size_t count, std::uint64_t seed =
 /// Runs the queries, on one thread.
 using Queries = std::function<void()>;
 
+/// Runs them once, so that what the indexes work out on first use is not counted.
+inline Queries warmed(Queries queries) {
+    queries();
+    return queries;
+}
+
 struct Cliff {
     std::string name;
     double limit;  ///< how many times its twin's cost the awkward input may take
@@ -35,6 +41,7 @@ struct Cliff {
 /// `scan` is a closed mesh of diagonal 1.
 void add_solid_cliffs(std::vector<Cliff>& all, const Mesh& scan, std::size_t rows);
 void add_slender_cliffs(std::vector<Cliff>& all);
+void add_contact_cliffs(std::vector<Cliff>& all);
 
 /// `scan` is a closed mesh, and `rows` the usual size of a batch.
 std::vector<Cliff> cliffs(const Mesh& scan, std::size_t rows);

@@ -33,9 +33,8 @@ void add(std::vector<Cliff>& all, const Meeting& meeting, const char* query, dou
              const Point across =
                  unit_vector(cross(Point{0, 0, 1}, meeting.turn.turn(Point{0, 0, 1})));
              const Pose pose = meeting.site.after({meeting.turn.rows, axes_apart * across});
-             return [=, a = shared(Index(posed(mesh, meeting.site))), b = shared(Index(mesh))] {
-                 ask(*a, *b, PoseArray({pose}));
-             };
+             return warmed([=, a = shared(Index(posed(mesh, meeting.site))),
+                            b = shared(Index(mesh))] { ask(*a, *b, PoseArray({pose})); });
          }});
 }
 

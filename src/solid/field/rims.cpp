@@ -142,6 +142,28 @@ double Rims::share(Rim rim, const AxisRay& ray) const {
            full_angle;
 }
 
+double Rims::share(Rim rim, const Point& p, const Pose& shape) const {
+    const Stretch& whole = stretches[rim];
+    std::array<EdgeLanes, 16> moved;
+    const auto move = [&](double(&xyz)[3][packet_width]) {
+        for (std::size_t lane = 0; lane < packet_width; ++lane) {
+            const Point arm = shape.turn(Point{xyz[0][lane], xyz[1][lane], xyz[2][lane]} - p);
+            for (std::size_t k = 0; k < 3; ++k) xyz[k][lane] = arm[k];
+        }
+    };
+    double angle = 0;
+    for (std::size_t first = whole.first_lanes; first < whole.end_lanes; first += moved.size()) {
+        const std::span some(moved.data(), std::min(moved.size(), whole.end_lanes - first));
+        std::copy_n(&lanes[first], some.size(), some.begin());
+        for (EdgeLanes& edges : some) {
+            move(edges.from);
+            move(edges.to);
+        }
+        angle += kernels().boundary_angle(some, {{}, 2}, whole.scale);
+    }
+    return angle / full_angle;
+}
+
 std::optional<Estimate> Rims::estimate(Rim rim, const Box3& origins, double tolerance) const {
     constexpr std::size_t most_steps = 256;
     constexpr std::size_t most_terms = 32 * packet_width;

@@ -50,6 +50,9 @@ struct Rims {
     /// What it adds for that ray, to rounding.
     [[nodiscard]] double share(Rim rim, const AxisRay& ray) const;
 
+    /// The same for the ray up the z axis, once a matrix that keeps that axis has reshaped space.
+    [[nodiscard]] double share(Rim rim, const Point& p, const Pose& shape) const;
+
     /// Bounds what it adds for all rays up the z axis from `origins`, which lie on one such line.
     /// Each stretch may err by `tolerance`. Nothing if that takes too many.
     [[nodiscard]] std::optional<Estimate> estimate(Rim rim, const Box3& origins,

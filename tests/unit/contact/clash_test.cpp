@@ -96,6 +96,23 @@ TEST(Within, NoOneVertexStandsForAPartThatPassesAHole) {
     EXPECT_NEAR(Index(without_top(cube())).sweep(Index(rod), above, lowered).t[0], 1 / 1.9, 1e-5);
 }
 
+TEST(Within, HolesAreJudgedAsAPoseStretchesThem) {
+    for_each_seed(20, [](Random& random) {
+        const Point sizes{random.one_of({0.01, -0.01, 3.0}), 0.01, random.one_of({50.0, 0.02})};
+        const Pose pose =
+            any_rotation(random.bits())
+                .after({{{{sizes[0], 0, 0}, {0, sizes[1], 0}, {0, 0, sizes[2]}}}, {}});
+        gts_bb::Scene scene;
+        scene.add(Index(tube(32, 1)), PoseArray({pose}));
+        Points points(300);
+        for (Point& p : points) p = pose.move(random.in({{-1.2, -1.2, 0}, {1.2, 1.2, 1}}));
+        const Flags inside = scene.contains(points);
+        const std::vector<double> windings = Index(posed(tube(32, 1), pose)).winding_number(points);
+        for (std::size_t i = 0; i < points.size(); ++i)
+            ASSERT_EQ(inside[i] != 0, abs(windings[i]) > 0.5);
+    });
+}
+
 TEST(Within, ARefitChangesNoId) {
     for_each_seed(10, [](Random& random) {
         Mesh crumbs;
@@ -163,6 +180,8 @@ std::vector<Meeting> meetings(Random& random) {
         {"a rod through a sheet", wall, posed(rod(-1, 1), aslant), true},
         {"a rod through a plate", plate, rod(-0.011, 0.012), true},
         {"a rod near a sheet's edge", wall, moved(rod(-1, 1), {0.993, 0, 0}), true},
+        {"thin pipes that cross", moved(thin, {}, 0.04),
+         posed(moved(thin, {}, 0.04), turn_about(0, 1.5)), true},
         {"sheets that cross", wall, posed(wall, aslant), true},
         {"a brick sunk into a floor", reversed(box(0, 5)), box({1, 1, -0.02}, {2, 2, 1}), true},
         {"a rod that just pierces", plate, rod(-0.009, 1), false},
@@ -179,6 +198,11 @@ std::vector<Meeting> meetings(Random& random) {
         {"a shaft in a washer", duct(16, 0.2, 1, 0.001), moved(pipe(45, 25), {0, 0, -1}, 0.203),
          false},
         {"a thin shaft in a washer", duct(9, 0.005, 1, 0.001), rod(-1, 1), false},
+        {"a square peg in its hole", duct(4, 0.2, 1, 0.001),
+         subdivided(moved(pipe(4, 10), {0, 0, -1}, 0.207)), false},
+        {"a duct in its opening", duct(4, 0.2, 1, 0.3), moved(square, {0, 0, -0.4}), false},
+        {"a beam that rests aslant", box({-0.5, -1, -1}, {0.5, 1, 0}),
+         posed(box({-9, 0, 0}, {9, 0.2, 0.2}), turn_about(1, 0.01)), false},
         {"a brick on a floor", reversed(box(0, 5)), box({1, 1, -0.005}, {2, 2, 1}), false},
     };
 }

@@ -111,7 +111,9 @@ TEST(Poses, AMirroredSolidKeepsItsInside) {
     as_solids.solid = 1;
     const Index small(blob(1));
     EXPECT_EQ(small.clearance(small, PoseArray({mirror}), inf, as_solids).distance[0], 0);
-    EXPECT_GT(small.clearance(small, PoseArray({mirror})).distance[0], 1);
+    gts_bb::Options surfaces;
+    surfaces.solid = GTS_BB_SOLID_NEVER;
+    EXPECT_GT(small.clearance(small, PoseArray({mirror}), inf, surfaces).distance[0], 1);
 }
 
 }  // namespace

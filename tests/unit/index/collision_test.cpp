@@ -82,7 +82,9 @@ TEST(Collision, EqualsBruteForceOnTheMovedVertices) {
         Index first = a.index();
         const Index second = b.index();
         const PoseArray poses({pose});
-        const auto found = first.clearance(second, poses, random.one_of({inf, distance}));
+        first.options.solid = GTS_BB_SOLID_NEVER;
+        const auto found =
+            first.clearance(second, poses, random.one_of({inf, distance}), first.options);
         ASSERT_EQ(std::tuple(found.distance[0], found.id[0], found.other_id[0]), least);
         ASSERT_EQ(collides(first, second, pose), distance == 0);
         ASSERT_EQ(collides(first, second, pose, std::nextafter(distance, 0)), distance == 0);
@@ -95,6 +97,7 @@ TEST(Collision, EqualsBruteForceOnTheMovedVertices) {
         ASSERT_LE(first.closest({ends[0]}).values[0], error);
         ASSERT_LE(there.index().closest({ends[1]}).values[0], error);
 
+        first.options = {};
         first.options.pose = &poses;
         ASSERT_EQ(first.pairs(second, GTS_BB_TEST_EXACT), meeting);
         ASSERT_EQ(first.pairs(second, GTS_BB_TEST_BOXES), boxes_meeting);
@@ -128,7 +131,8 @@ TEST(Collision, APartInsideTheOtherCountsOnlyAsASolid) {
     const Pose pose{any_rotation().rows, {1, 0, 0}};
     for (Index* part : {&small, &cloud}) {
         for (const bool is_solid : {false, true}) {
-            large.options.solid = part->options.solid = is_solid;
+            large.options.solid = part->options.solid =
+                is_solid ? GTS_BB_SOLID_ALWAYS : GTS_BB_SOLID_NEVER;
             EXPECT_EQ(collides(large, *part, pose), is_solid);
             EXPECT_EQ(collides(*part, large, pose), is_solid);
             EXPECT_FALSE(collides(large, *part, {pose.rows, {20, 0, 0}}));
@@ -163,6 +167,8 @@ TEST(Collision, MapCoordinatesAndTinyPartsChangeNeitherAnswersNorWork) {
     const Index plain(ball);
     const Index surveyed(moved(ball, site));
     const Index tiny(moved(ball, {}, 1e-6));
+    // The first part that may be within another has the solid worked out.
+    std::ignore = clearance(plain, tiny, {pose.rows, {}});
     const double usual = steps_of([&] { at_home = clearance(plain, plain, pose); });
     EXPECT_LT(steps_of([&] {
                   far_away = clearance(surveyed, surveyed,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <bit>
-#include <gts-bbox/scene.hpp>
+#include <gts-bbox/mechanism.hpp>
 #include <span>
 
 #include "support/index.hpp"
@@ -120,6 +120,9 @@ private:
 
     void ask_contacts() {
         const auto depths = index_.penetration(other_, near_, 1e-2 * scale_, options_);
+        digest_.add_all(
+            index_.separation(other_, near_, 0.1 * scale_, options_).shift,
+            index_.sweep_deeper_than(other_, far_, near_, 0.1 * scale_, 0.02 * scale_, options_));
         digest_.add_all(index_.collides(other_, mixed_, 0.01, options_),
                         index_.collides(other_, mixed_, 0, solid_),
                         index_.clearance(other_, mixed_, inf, options_),
@@ -139,6 +142,17 @@ private:
                         scene.raycast(rays(), options_), scene.collides(other_, far_, 0, options_),
                         scene.clearance(other_, far_, inf, 0, options_),
                         scene.sweep(other_, far_, near_, 0, 1e-6 * scale_, options_));
+        ask_mechanism(scene);
+    }
+
+    void ask_mechanism(const gts_bb::Scene& scene) {
+        const gts_bb::Mechanism arm({&other_, &other_}, std::array{-1, 0}, far_,
+                                    Points{{1, 0, 0}, {0, 1, 1}});
+        const std::vector<double> starts{0, 0, 1, 2};
+        const std::vector<double> ends{3, 1, -2, 5};
+        digest_.add_all(arm.poses(ends, options_), arm.collides(ends, &scene, 0, options_),
+                        arm.clearance(ends, &scene, inf, 0, options_).distance,
+                        arm.sweep(starts, ends, &scene, 1, 1e-3 * scale_, options_).t);
     }
 
     const Index& index_;

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "support/harness.hpp"
+#include "support/shapes.hpp"
 #include "unit/index/every_query.hpp"
 
 namespace {
@@ -186,6 +187,37 @@ TEST_F(Faults, EachAllocationOfAQuery) {
 
     EXPECT_EQ(digest_of_every_query(index, other, 100),
               digest_of_every_query(Index(mesh), other, 100));
+}
+
+TEST_F(Faults, EachAllocationOfAWayOutOrAMechanism) {
+    const Index unit(cube());
+    const PoseArray near({shifted_by({0.9, 0.2, 0.3})});
+    const PoseArray far({shifted_by({3, 0, 0})});
+    const std::vector<std::int32_t> parents{-1};
+    const Points axes{{0, 0, 1}};
+    const std::vector<double> q{1};
+    gts_bb::Scene scene;
+    scene.add(unit, near);
+    const auto separate = [&] {
+        return gts_bb_index_separation(unit, unit, &near, 0.1, nullptr, nullptr);
+    };
+    std::ignore = std::tuple(separate(), unit.measure());
+    fail_each_allocation(separate);
+    fail_each_allocation([&] {
+        return gts_bb_index_sweep_deeper_than(unit, unit, &far, &near, 0.05, 0.01, nullptr, nullptr,
+                                              nullptr, nullptr, nullptr, nullptr);
+    });
+    fail_each_allocation([&] {
+        GtsBBMechanism* made = nullptr;
+        GtsBBStatus status = gts_bb_mechanism_new(Rows(parents), &far, Rows(axes), nullptr, &made);
+        if (status == GTS_BB_OK) status = gts_bb_mechanism_set_link(made, 0, unit);
+        if (status == GTS_BB_OK)
+            status = gts_bb_mechanism_sweep(made, Rows(q), Rows(q), scene.get(), 2, 0, nullptr,
+                                            nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
+                                            nullptr, nullptr);
+        gts_bb_mechanism_free(made);
+        return status;
+    });
 }
 
 TEST_F(Faults, AnEditOfASceneIsWholeOrNotAtAll) {

@@ -85,7 +85,8 @@ TEST(Scene, ClashesAreThoseOfEveryPair) {
         if (placed.empty()) return;
         const double margin = random.one_of({0.0, 0.0, 0.2});
         gts_bb::Options options;
-        options.solid = random.one_in(2) ? 1 : 0;
+        // By default a mirrored part faces as it was given, and its moved vertices the other way.
+        options.solid = random.one_of({GTS_BB_SOLID_ALWAYS, GTS_BB_SOLID_NEVER});
         const Ids chosen{mirror.any_part(random), mirror.any_part(random)};
         Scene::Pairs all;
         Scene::Pairs of_chosen;
@@ -203,7 +204,8 @@ TEST(Scene, BarsThatCrossClash) {
     scene.add(Index(box({-1, -5, -0.5}, {1, 5, 0.5})));
     EXPECT_EQ(scene.clashes(), (Scene::Pairs{{0, 1}}));
     EXPECT_EQ(scene.clashes_deeper_than(1), (Scene::Pairs{{0, 1}}));
-    EXPECT_TRUE(scene.clashes_deeper_than(2).empty());
+    EXPECT_EQ(scene.clashes_deeper_than(2), (Scene::Pairs{{0, 1}})) << "one passes right through";
+    EXPECT_TRUE(scene.clashes_deeper_than(4.5).empty());
 }
 
 TEST(Scene, AFailedEditChangesNothing) {
