@@ -61,6 +61,7 @@ sources = files(
   'bvh/build/validate.cpp',
   'bvh/connectivity.cpp',
   'bvh/extent.cpp',
+  'bvh/instances.cpp',
   'bvh/kernels.cpp',
   'bvh/posed.cpp',
   'bvh/query/nearest.cpp',

@@ -214,6 +214,11 @@ GtsBBStatus gts_bb_index_raycast(const GtsBBIndex* index, const GtsBBRays* rays,
                                  const GtsBBOptions* options, double* t, int64_t* ids,
                                  double* barycentric);
 
+/* The same, with the unit normal on the front of each face in normals[3 n]; NaN for a miss. */
+GtsBBStatus gts_bb_index_raycast_with_normals(const GtsBBIndex* index, const GtsBBRays* rays,
+                                              const GtsBBOptions* options, double* t, int64_t* ids,
+                                              double* barycentric, double* normals);
+
 /* hit[n] is 1 if the ray hits anything. */
 GtsBBStatus gts_bb_index_raycast_any(const GtsBBIndex* index, const GtsBBRays* rays,
                                      const GtsBBOptions* options, uint8_t* hit);

@@ -24,6 +24,7 @@ struct IndexFunctions {
     static constexpr auto closest = gts_bb_index_closest;
     static constexpr auto contains = gts_bb_index_contains;
     static constexpr auto raycast = gts_bb_index_raycast;
+    static constexpr auto raycast_with_normals = gts_bb_index_raycast_with_normals;
     static constexpr auto collides = gts_bb_index_collides;
     static constexpr auto clearance = gts_bb_index_clearance_with_tolerance;
     static constexpr auto sweep = gts_bb_index_sweep;

@@ -92,6 +92,12 @@ struct Hit {
     auto columns() { return std::tie(t, id, barycentric); }
 };
 
+struct HitWithNormal : Hit<> {
+    std::vector<Point> normal;
+
+    auto columns() { return std::tie(t, id, barycentric, normal); }
+};
+
 template <template <class> class Each = Many>
 struct Clearance {
     Each<double> distance;

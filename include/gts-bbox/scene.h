@@ -107,6 +107,11 @@ GtsBBStatus gts_bb_scene_raycast(const GtsBBScene* scene, const GtsBBRays* rays,
                                  const GtsBBOptions* options, double* t, int64_t* ids,
                                  double* barycentric, int64_t* parts);
 
+/* The normals are those of the moved vertices. */
+GtsBBStatus gts_bb_scene_raycast_with_normals(const GtsBBScene* scene, const GtsBBRays* rays,
+                                              const GtsBBOptions* options, double* t, int64_t* ids,
+                                              double* barycentric, double* normals, int64_t* parts);
+
 GtsBBStatus gts_bb_scene_collides(const GtsBBScene* scene, const GtsBBIndex* other,
                                   const GtsBBPoses* poses, double margin,
                                   const GtsBBOptions* options, uint8_t* collides);

@@ -30,6 +30,7 @@ struct SceneFunctions {
     static constexpr auto closest = gts_bb_scene_closest;
     static constexpr auto contains = gts_bb_scene_contains;
     static constexpr auto raycast = gts_bb_scene_raycast;
+    static constexpr auto raycast_with_normals = gts_bb_scene_raycast_with_normals;
     static constexpr auto collides = gts_bb_scene_collides;
     static constexpr auto clearance = gts_bb_scene_clearance;
     static constexpr auto sweep = gts_bb_scene_sweep;

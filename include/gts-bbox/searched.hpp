@@ -32,6 +32,11 @@ public:
     [[nodiscard]] Found<Hit<>> raycast(const GtsBBRays& batch, const Options& options = {}) const {
         return ask<Found<Hit<>>>(batch.origins.count, C::raycast, &batch, &options);
     }
+    [[nodiscard]] Found<HitWithNormal> raycast_with_normals(const GtsBBRays& batch,
+                                                            const Options& options = {}) const {
+        return ask<Found<HitWithNormal>>(batch.origins.count, C::raycast_with_normals, &batch,
+                                         &options);
+    }
 
     // Without poses, `other` is taken as it lies.
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "bvh/instances.hpp"
 #include "bvh/match.hpp"
 #include "geometry/distance.hpp"
 #include "geometry/pose.hpp"
@@ -63,9 +64,16 @@ struct Gathering {
 /// How a search goes on after a primitive. Copies of it that have higher ids may be passed over.
 enum class Next { stop, go_on, skip_copies };
 
+struct FoundHit {
+    std::size_t ray;
+    const Instance* instance;  ///< if the triangle is of one
+    Slot slot;
+    RayHit hit;
+};
+
 /// What a ray still looks for, after a triangle.
 struct RayInterest {
-    double t_max;       ///< one below `t_min` ends the ray's search
+    double t_max;       ///< it counts if it is sooner, and minus infinity ends the search
     bool wants_copies;  ///< of that triangle, with higher ids
 };
 
@@ -89,7 +97,7 @@ struct Kernels {
     /// Returns the new limit, which is no greater. One of negative value ends the search.
     using NearVisitor = FunctionRef<Match(Match match)>;
     using OverlapVisitor = FunctionRef<Next(Slot slot)>;
-    using RayVisitor = FunctionRef<RayInterest(std::size_t ray, Slot slot)>;
+    using RayVisitor = FunctionRef<RayInterest(const FoundHit& found)>;
     /// Returns the new limit, which is no greater. A negative one ends the search.
     using PairVisitor = FunctionRef<double(Slot first, Slot second)>;
 
@@ -111,6 +119,10 @@ struct Kernels {
     /// many queries whose limits are only just above their answers.
     void (*distance_to_each)(const Bvh& bvh, std::span<const ClosestQuery> queries,
                              double* distances);
+    /// The first match of each query in a cloud, for limits that few points are within. It leaves
+    /// `Match::none()` also for a tie, or a skipped point. Returns false if it gave up on all.
+    static constexpr std::size_t most_cloud_queries = 48;
+    bool (*closest_in_cloud)(const Bvh& bvh, std::span<const ClosestQuery> queries, Match* found);
     /// Lists them in order, and returns how many there are; or more than the capacity, if it gives
     /// up.
     std::size_t (*gather_points)(const Bvh& bvh, const Gathering& gathering, Match* found);
@@ -123,10 +135,15 @@ struct Kernels {
     void (*visit_overlapping)(const Bvh& bvh, const Box3& box, OverlapTest test,
                               OverlapVisitor visit);
 
-    /// Visits, roughly front to back, each triangle that each ray may hit. Rays may take turns.
+    /// Visits, roughly front to back, each hit that is no later than its ray's end at that time.
+    /// Rays may take turns.
     void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
-    /// The same for one ray, and for all triangles or boxes that it passes within `thickness`.
-    void (*visit_along_one)(const Bvh& bvh, const Ray& ray, double thickness, RayVisitor visit);
+    void (*visit_instances_along)(const Instances& instances, std::span<const Ray> rays,
+                                  RayVisitor visit);
+    /// The same for one ray, which already ends at `t_max`. The tree is that of `instance`, unless
+    /// that is null.
+    void (*visit_along_one)(const Bvh& bvh, const Instance* instance, const Ray& ray, double t_max,
+                            RayVisitor visit);
 
     /// Visits, once, each pair whose boxes overlap; or, for the exact test, at least each pair that
     /// is within the limit at that time, the nearer ones tending to come first.

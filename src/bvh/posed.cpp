@@ -51,32 +51,32 @@ void Posed::visit_moved_boxes(const Box3& box, Kernels::OverlapVisitor visit) co
         [&](Slot slot) { return visit(slot) != Next::stop; });
 }
 
+Instance Posed::instance() const {
+    Instance own{{},
+                 bvh_,
+                 pose(),
+                 inverse().is_usable() ? slack_rate() : no_limit,
+                 magnitude() + derived::least_length};
+    const auto& [rows, shift] = inverse().pose;
+    for (std::size_t i = 0; i < 16; ++i) {
+        const std::size_t row = std::min<std::size_t>(i % 4, 2);
+        own.way_back[i / 4][i % 4] = i / 4 < 3 ? rows[row][i / 4] : shift[row];
+    }
+    return own;
+}
+
 double Posed::first_hit(const Ray& ray) const {
     double least = no_limit;
-    visit_along(ray, [&](std::size_t, Slot slot) {
-        if (const auto hit = hit_triangle(ray, triangle(slot))) least = min(least, hit->t);
-        return RayInterest{min(least, ray.t_max), false};
+    visit_along(ray, ray.t_max, [&](const FoundHit& found) {
+        return RayInterest{least = found.hit.t, false};
     });
     return least;
 }
 
-void Posed::visit_along(const Ray& ray, Kernels::RayVisitor visit) const {
-    if (!pose_) return kernels().visit_along_one(*bvh_, ray, 0, visit);
-    if (inverse().is_usable()) {
-        const Ray back{inverse().pose.move(ray.origin),
-                       {},
-                       inverse().pose.turn(ray.direction().rounded()),
-                       ray.t_min,
-                       ray.t_max};
-        if (is_in_range(back.origin) && is_in_range(back.head) &&
-            max_norm(back.head) > derived::least_length)
-            return kernels().visit_along_one(*bvh_, back, 2 * slack_for(max_norm(ray.origin)),
-                                             visit);
-    }
-    for (const Slot slot : bvh_->slots()) {
-        spend(1);
-        visit(0, slot);
-    }
+void Posed::visit_along(const Ray& ray, double t_max, Kernels::RayVisitor visit) const {
+    if (!pose_) return kernels().visit_along_one(*bvh_, nullptr, ray, t_max, visit);
+    const Instance own = instance();
+    kernels().visit_along_one(*bvh_, &own, ray, t_max, visit);
 }
 
 }  // namespace gts_bbox

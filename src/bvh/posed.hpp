@@ -55,10 +55,10 @@ public:
     const Inverse& inverse() const { return inverse_ ? *inverse_ : inverse_.emplace(*pose_); }
     /// How far rounding may put a point of that magnitude off, on its way back.
     [[nodiscard]] double slack_for(double size) const {
-        return derived::way_back_error * square(inverse().condition) * inverse().stretch *
-                   (size + magnitude()) +
-               derived::least_length;
+        return slack_rate() * (size + magnitude()) + derived::least_length;
     }
+    /// It needs a pose, and must stay where it is while the result lives.
+    [[nodiscard]] Instance instance() const;
 
     /// The first match that comes before `limit`, or else `limit`.
     [[nodiscard]] Match closest(const Point& p, Match limit = Match::none()) const;
@@ -73,10 +73,13 @@ public:
     }
     /// The least t at which the ray hits a triangle, or infinity.
     [[nodiscard]] double first_hit(const Ray& ray) const;
-    /// Visits at least each triangle that the ray hits.
-    void visit_along(const Ray& ray, Kernels::RayVisitor visit) const;
+    /// Visits the ray's hits up to `t_max`.
+    void visit_along(const Ray& ray, double t_max, Kernels::RayVisitor visit) const;
 
 private:
+    [[nodiscard]] double slack_rate() const {
+        return derived::way_back_error * square(inverse().condition) * inverse().stretch;
+    }
     void visit_moved_boxes(const Box3& box, Kernels::OverlapVisitor visit) const;
     /// A lower bound on the distance to what hangs there.
     [[nodiscard]] double gap_to(const Point& p, Place place, const Pose& normals) const;

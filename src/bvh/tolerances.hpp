@@ -74,6 +74,8 @@ inline constexpr float most_crowding = 1e30F;
 inline constexpr double least_sine_squared = 0x1p-4;
 /// A gap within this share of the limit and the sizes is measured again in doubles.
 inline constexpr double near_tie = 0x1p-13;
+/// The radius that is guessed in a cloud, over the mean of the distances before.
+inline constexpr double radius_over_mean = 1.9;
 /// Under a pose with a greater condition number, distances in the tree's own frame prune poorly.
 inline constexpr double nearly_rigid = 1 + 0x1p-8;
 

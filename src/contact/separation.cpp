@@ -38,7 +38,8 @@ public:
     }
 
     Point finish() {
-        std::ranges::stable_sort(promising_, {}, &WayOut::length);
+        std::ranges::sort(promising_, {},
+                          [](const WayOut& way) { return std::pair(way.length, way.direction); });
         std::vector<Point> starts;
         for (const WayOut& way : promising_) {
             const auto is_near = [&](const Point& start) {

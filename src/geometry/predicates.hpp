@@ -19,21 +19,25 @@ struct Arrow {
     [[nodiscard]] Exact exact(std::size_t axis) const;
 };
 
-struct Estimate {
-    double value;
-    double error;  ///< the true value is no farther than this
+/// `T` is a double, or SIMD lanes.
+template <class T>
+struct EstimateOf {
+    T value;
+    T error;  ///< the true value is no farther than this
 
-    [[nodiscard]] bool has_certain_sign() const { return abs(value) > error; }
+    [[nodiscard]] auto has_certain_sign() const { return abs(value) > error; }
 };
+using Estimate = EstimateOf<double>;
 
 /// a . (b x c), for vectors that were each rounded once.
-inline Estimate estimate_triple_product(const Point& a, const Point& b, const Point& c) {
-    const Point p = abs(b);
-    const Point q = abs(c);
-    const Point terms{p[1] * q[2] + p[2] * q[1], p[2] * q[0] + p[0] * q[2],
-                      p[0] * q[1] + p[1] * q[0]};
+template <class T>
+EstimateOf<T> estimate_triple_product(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c) {
+    const Vec3<T> p = abs(b);
+    const Vec3<T> q = abs(c);
+    const Vec3<T> terms{p[1] * q[2] + p[2] * q[1], p[2] * q[0] + p[0] * q[2],
+                        p[0] * q[1] + p[1] * q[0]};
     return {dot(a, cross(b, c)),
-            derived::determinant_3_error * dot(abs(a), terms) + derived::underflow_error};
+            T(derived::determinant_3_error) * dot(abs(a), terms) + T(derived::underflow_error)};
 }
 
 /// Whether each term of a . (b x c) has a factor 0. A rounded difference is 0 only if the true one
@@ -84,6 +88,9 @@ int orientation(const Point& a, const Point& b, const Point& c, const Point& p);
 inline int orientation(const Triangle& t, const Point& p) {
     return orientation(t[0], t[1], t[2], p);
 }
+
+/// Of length 1, and good to 1e-9 however thin the triangle is. Its corners are not in line.
+Point accurate_normal(const Triangle& t);
 
 inline bool have_opposite_signs(int a, int b, int c) {
     return (a > 0 || b > 0 || c > 0) && (a < 0 || b < 0 || c < 0);

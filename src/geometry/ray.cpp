@@ -65,39 +65,15 @@ double exact_t(const Ray& ray, const Triangle& triangle, unsigned edges) {
     return RayHit{t, -sign(signs[0] + signs[1] + signs[2]), edges, {}};
 }
 
-bool is_accurate(const Estimate& estimate) {
-    return estimate.error <= derived::t_tolerance * abs(estimate.value);
-}
-
 }  // namespace
 
 std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle) {
-    const auto& [a, b, c] = triangle;
-    const Point direction = ray.direction().rounded();
-    const std::array weight{estimate_triple_product(direction, b - ray.origin, c - b),
-                            estimate_triple_product(direction, c - ray.origin, a - c),
-                            estimate_triple_product(direction, a - ray.origin, b - a)};
-    for (const Estimate& each : weight) {
-        if (!each.has_certain_sign()) return hit_exactly(ray, triangle, weight);
-    }
-    const Point values{weight[0].value, weight[1].value, weight[2].value};
-    if (have_opposite_signs(sign(values[0]), sign(values[1]), sign(values[2]))) return {};
-
-    const double total = values[0] + values[1] + values[2];
-    const Estimate height = estimate_triple_product(a - ray.origin, b - a, c - a);
-    const Estimate speed = estimate_triple_product(direction, b - a, c - a);
-    if (!is_accurate(height) || !is_accurate(speed) ||
-        weight[0].error + weight[1].error + weight[2].error >
-            derived::weight_tolerance * abs(total)) {
-        return hit_exactly(ray, triangle, weight);
-    }
-    const double t = height.value / speed.value;
-    const double doubt = 4 * derived::t_tolerance * abs(t);
-    if (!std::isnormal(t) || abs(t - ray.t_min) <= doubt || abs(t - ray.t_max) <= doubt) {
-        return hit_exactly(ray, triangle, weight);
-    }
-    if (t < ray.t_min || t > ray.t_max) return {};
-    return RayHit{t, -sign(total), 0, values};
+    const HitEstimate<double> hit(ray, triangle);
+    if (hit.is_beside) return {};
+    if (!hit.is_certain) return hit_exactly(ray, triangle, hit.weights);
+    if (hit.t < ray.t_min || hit.t > ray.t_max) return {};
+    const auto& [u, v, w] = hit.weights;
+    return RayHit{hit.t, -sign(hit.total), 0, {u.value, v.value, w.value}};
 }
 
 Point barycentric_of(const Ray& ray, const Triangle& triangle, const RayHit& hit) {

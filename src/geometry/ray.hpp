@@ -2,6 +2,7 @@
 // so no ray slips between two neighbours.
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "geometry/predicates.hpp"
@@ -38,6 +39,52 @@ struct RayHit {
     [[nodiscard]] bool is_on_border() const { return edges != 0; }
 };
 
+/// What doubles tell of a ray and a triangle, or of one in each lane.
+template <class T>
+struct HitEstimate {
+    using Flag = decltype(T() < T());
+
+    HitEstimate(const Ray& ray, const std::array<Vec3<T>, 3>& triangle) {
+        const auto& [a, b, c] = triangle;
+        const auto origin = vec_cast<T>(ray.origin);
+        const auto direction = vec_cast<T>(ray.direction().rounded());
+        weights = {estimate_triple_product(direction, b - origin, c - b),
+                   estimate_triple_product(direction, c - origin, a - c),
+                   estimate_triple_product(direction, a - origin, b - a)};
+        const auto& [u, v, w] = weights;
+        const Flag has_signs =
+            both(both(u.has_certain_sign(), v.has_certain_sign()), w.has_certain_sign());
+        is_beside = both(has_signs, both(min(min(u.value, v.value), w.value) < T(0),
+                                         max(max(u.value, v.value), w.value) > T(0)));
+        total = u.value + v.value + w.value;
+        const EstimateOf<T> height = estimate_triple_product(a - origin, b - a, c - a);
+        const EstimateOf<T> speed = estimate_triple_product(direction, b - a, c - a);
+        const auto is_accurate = [](const EstimateOf<T>& each) {
+            return each.error <= T(derived::t_tolerance) * abs(each.value);
+        };
+        const Flag are_accurate =
+            both(both(is_accurate(height), is_accurate(speed)),
+                 u.error + v.error + w.error <= T(derived::weight_tolerance) * abs(total));
+        // A quotient that would overflow is left to exact arithmetic, as one that underflows is.
+        using Limits = std::numeric_limits<double>;
+        t = height.value / select(are_accurate, speed.value, T(1));
+        const T size = min(abs(t), T(Limits::max()));
+        const T doubt = T(4 * derived::t_tolerance) * size;
+        const T finite = clamp(t, T(Limits::lowest()), T(Limits::max()));
+        const Flag is_normal = both(T(Limits::min()) <= size, abs(t) <= size);
+        const Flag is_off_ends =
+            min(abs(finite - T(ray.t_min)), abs(finite - T(ray.t_max))) > doubt;
+        is_certain = both(both(has_signs, are_accurate), both(is_normal, is_off_ends));
+    }
+
+    std::array<EstimateOf<T>, 3> weights;
+    T total;
+    T t;
+    Flag is_beside;   ///< the line misses it
+    Flag is_certain;  ///< unless it is beside, the line hits it at `t`, which is plainly in range
+                      ///< or not
+};
+
 /// Edges and corners belong to the triangle. A ray in its plane misses it, as do all rays if it is
 /// degenerate.
 std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle);
@@ -48,26 +95,5 @@ Point barycentric_of(const Ray& ray, const Triangle& triangle, const RayHit& hit
 /// The hit's facing if the ray still hits once it is moved sideways by a vanishing (e, e^2), and
 /// otherwise 0. The moved ray meets no edge, so these add up to 0 over a closed, oriented mesh.
 int facing_when_nudged(const Ray& ray, const Triangle& triangle, const RayHit& hit);
-
-/// A cheap test, for SIMD lanes, that is true only where `hit_triangle` finds nothing. The weights
-/// are those of Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection" (1997). With
-/// a `thickness`, it is true only if the line stays that far from the triangle.
-template <class T>
-auto surely_misses(const Vec3<T>& origin, const Vec3<T>& direction, const Vec3<T>& a,
-                   const Vec3<T>& b, const Vec3<T>& c, double thickness) {
-    const Vec3<T> ab = b - a;
-    const Vec3<T> ac = c - a;
-    const Vec3<T> from_a = origin - a;
-    const Vec3<T> across = cross(direction, ac);
-    const T u = dot(from_a, across);
-    const T v = dot(direction, cross(from_a, ab));
-    const T w = dot(ab, across) - u - v;
-    const T size = max(max_norm(ab), max_norm(ac));
-    const T error =
-        max_norm(direction) * size *
-            ((max_norm(from_a) + size) * T(derived::ray_side_error) + T(8 * thickness)) +
-        T(derived::underflow_error);
-    return min(T(0) - min(min(u, v), w), max(max(u, v), w)) > error;
-}
 
 }  // namespace gts_bbox

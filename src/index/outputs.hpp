@@ -32,6 +32,7 @@ struct HitOutputs {
     double* t;
     std::int64_t* ids;
     double* barycentric;
+    double* normals = nullptr;
     std::int64_t* parts = nullptr;
 
     /// An unusable row has no ray.
@@ -39,10 +40,15 @@ struct HitOutputs {
         const bool is_hit = ray != nullptr && first.match.is_found();
         write_match(t, ids, row, ray == nullptr ? invalid_row : first.match);
         if (parts != nullptr) parts[row] = is_hit ? part->id : -1;
-        if (barycentric == nullptr) return;
-        write_row(barycentric, row,
-                  is_hit ? barycentric_of(*ray, part->posed.triangle(first.match.slot), first.hit)
-                         : no_point);
+        if (barycentric == nullptr && normals == nullptr) return;
+        if (!is_hit) {
+            write_row(barycentric, row, no_point);
+            return write_row(normals, row, no_point);
+        }
+        const Triangle face = part->posed.triangle(first.match.slot);
+        if (barycentric != nullptr)
+            write_row(barycentric, row, barycentric_of(*ray, face, first.hit));
+        if (normals != nullptr) write_row(normals, row, accurate_normal(face));
     }
 };
 

@@ -15,6 +15,8 @@ std::optional<NearSearch> search_for(const PointQuery& query, const Call& call, 
     return NearSearch{query.point, limit};
 }
 
+constexpr auto unsigned_distance = [](const Point&, const Match& match) { return match.value; };
+
 /// `finish(p, match)` gives the distance to report for a usable row. If there is a `surface`, its
 /// tree is what is searched.
 template <class Searched, class Finish>
@@ -57,8 +59,7 @@ GtsBBStatus ask_closest(const char* name, const Handle* handle, const GtsBBArray
         const auto& searched = searched_by(handle);
         const PointRows rows = point_rows(points, "points");
         const Call call(options, option::limits | skip_option<Handle>, rows.count);
-        find_closest(searched, rows, max_distance, call, out,
-                     [](const Point&, const Match& match) { return match.value; });
+        find_closest(searched, rows, max_distance, call, out, unsigned_distance);
     });
 }
 
@@ -137,6 +138,10 @@ GtsBBStatus gts_bb_index_nearest(const GtsBBIndex* index, const GtsBBArray* poin
                  rows.count, k);
         }
         const Call call(options, option::limits | option::skip, rows.count);
+        if (k == 1) {
+            return find_closest(searched_by(index), rows, max_distance, call,
+                                {distances, ids, nullptr, nullptr}, unsigned_distance);
+        }
         for_each_run(rows, call.execution(), [&](auto run) {
             NearestSearch nearest(bvh, k);
             for (const PointQuery& query : run) {

@@ -91,7 +91,20 @@ GtsBBStatus gts_bb_index_raycast(const GtsBBIndex* index, const GtsBBRays* rays,
 GtsBBStatus gts_bb_scene_raycast(const GtsBBScene* scene, const GtsBBRays* rays,
                                  const GtsBBOptions* options, double* t, int64_t* ids,
                                  double* barycentric, int64_t* parts) {
-    return ask_raycast(__func__, scene, rays, options, {t, ids, barycentric, parts});
+    return ask_raycast(__func__, scene, rays, options, {t, ids, barycentric, nullptr, parts});
+}
+
+GtsBBStatus gts_bb_index_raycast_with_normals(const GtsBBIndex* index, const GtsBBRays* rays,
+                                              const GtsBBOptions* options, double* t, int64_t* ids,
+                                              double* barycentric, double* normals) {
+    return ask_raycast(__func__, index, rays, options, {t, ids, barycentric, normals});
+}
+
+GtsBBStatus gts_bb_scene_raycast_with_normals(const GtsBBScene* scene, const GtsBBRays* rays,
+                                              const GtsBBOptions* options, double* t, int64_t* ids,
+                                              double* barycentric, double* normals,
+                                              int64_t* parts) {
+    return ask_raycast(__func__, scene, rays, options, {t, ids, barycentric, normals, parts});
 }
 
 GtsBBStatus gts_bb_index_raycast_any(const GtsBBIndex* index, const GtsBBRays* rays,

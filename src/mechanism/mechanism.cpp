@@ -17,7 +17,7 @@ Mechanism::Mechanism(std::vector<Link> links) : links_(std::move(links)) {
         distortion_ *= max(link.origin.stretch(), inverse.stretch) * derived::reach_growth;
         order_.push_back(id);
     }
-    std::ranges::stable_sort(order_, {}, [&](LinkId id) { return links_[id].depth; });
+    std::ranges::sort(order_, {}, [&](LinkId id) { return links_[id].depth; });
     bodies_.reserve(size());
 }
 

@@ -138,6 +138,10 @@ public:
     friend Lanes multiply_add(const Lanes& a, const Lanes& b, const Lanes& c) {
         return make([&](std::size_t i) { return fused(a.parts_[i], b.parts_[i], c.parts_[i]); });
     }
+    /// c - a b, in the same way.
+    friend Lanes multiply_subtract_from(const Lanes& a, const Lanes& b, const Lanes& c) {
+        return make([&](std::size_t i) { return fused(-a.parts_[i], b.parts_[i], c.parts_[i]); });
+    }
     friend Mask operator<(const Lanes& a, const Lanes& b) {
         return mask([&](std::size_t i) { return a.parts_[i] < b.parts_[i]; });
     }
@@ -340,8 +344,9 @@ inline constexpr LaneLists lane_lists = [] {
 
 /// Copies those of eight values that are in `lanes` to `end`, without a branch, and returns the new
 /// end. It writes eight all the same.
-inline std::uint32_t* append_lanes(const std::uint32_t* values, unsigned lanes,
-                                   std::uint32_t* end) {
+template <class T>
+T* append_lanes(const T* values, unsigned lanes, T* end) {
+    static_assert(sizeof(T) == sizeof(std::uint32_t));
 #ifdef __AVX2__
     const __m256i order = _mm256_cvtepu8_epi32(
         _mm_loadl_epi64(reinterpret_cast<const __m128i*>(lane_lists.of[lanes])));

@@ -57,37 +57,6 @@ bool beats(const Match& match, const Part& part, const Match& best, const Part* 
     return holder == nullptr || part.id < holder->id;
 }
 
-void first_hit(const Scene& scene, const Ray& ray, int culled_facing, FirstHit& best,
-               const Part*& holder) {
-    best.match = Match::none(ray.t_max);
-    holder = nullptr;
-    const auto visit = [&](const Part& part) {
-        if (part.posed.bvh().shape != Shape::triangle) return best.match.value;
-        Ray so_far = ray;
-        so_far.t_max = best.match.value;
-        part.posed.visit_along(so_far, [&](std::size_t, Slot face) {
-            if (const auto hit = hit_triangle(ray, part.posed.triangle(face));
-                hit && hit->facing != culled_facing) {
-                const Match match{hit->t, part.posed.bvh().ids[face], face};
-                if (beats(match, part, best.match, holder)) {
-                    best = {match, *hit};
-                    holder = &part;
-                }
-            }
-            return RayInterest{best.match.value, false};
-        });
-        return best.match.value;
-    };
-    if (const Scene::Snapshot* snapshot = scene.snapshot()) {
-        kernels().visit_along_one(snapshot->boxes, ray, 0, [&](std::size_t, Slot slot) {
-            return RayInterest{visit(*snapshot->parts[slot]), true};
-        });
-    } else {
-        visit_parts_along(scene, ray, visit);
-    }
-    if (holder == nullptr) best.match = Match::none();
-}
-
 }  // namespace
 
 void closest_to_each(const Scene& scene, const ClosestRun& run) {
@@ -123,8 +92,39 @@ bool contains(const Scene& scene, const Point& p) {
 
 void first_hits(const Scene& scene, const RayBatch& batch, FirstHit* hits, const Part** parts) {
     assert(batch.skips_per_ray == 0);
-    for (std::size_t i = 0; i < batch.rays.size(); ++i)
-        first_hit(scene, batch.rays[i], batch.culled_facing, hits[i], parts[i]);
+    const std::size_t count = batch.rays.size();
+    for (std::size_t i = 0; i < count; ++i) hits[i].match = Match::none(batch.rays[i].t_max);
+    std::fill_n(parts, count, nullptr);
+    // Until a ray has a hit, its match holds its end.
+    const auto keep = [&](std::size_t i, const Part& part, const FoundHit& found) {
+        const Match match{found.hit.t, part.posed.bvh().ids[found.slot], found.slot};
+        if (found.hit.facing != batch.culled_facing &&
+            beats(match, part, hits[i].match, parts[i])) {
+            hits[i] = {match, found.hit};
+            parts[i] = &part;
+        }
+        return RayInterest{hits[i].match.value, false};
+    };
+    const auto search_part_by_part = [&](std::size_t i) {
+        visit_parts_along(scene, batch.rays[i], [&](const Part& part) {
+            if (part.has_inside())
+                part.posed.visit_along(batch.rays[i], hits[i].match.value,
+                                       [&](const FoundHit& found) { return keep(i, part, found); });
+            return hits[i].match.value;
+        });
+    };
+    if (const Scene::Snapshot* snapshot = scene.snapshot()) {
+        kernels().visit_instances_along(
+            snapshot->instances, batch.rays, [&](const FoundHit& found) {
+                return keep(found.ray, *snapshot->parts[snapshot->instances.id_of(*found.instance)],
+                            found);
+            });
+    } else {
+        for (std::size_t i = 0; i < count; ++i) search_part_by_part(i);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        if (parts[i] == nullptr) hits[i].match = Match::none();
+    }
 }
 
 bool collide(const Scene& scene, const Part& other, CollisionSearch search) {

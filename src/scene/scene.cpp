@@ -39,17 +39,16 @@ void Scene::prepare_for_rays(std::size_t count) const {
     if (count <= size()) return;
     snapshot_.get([&] {
         std::vector<Point> corners;
+        std::vector<Instance> instances;
         std::vector<const Part*> parts;
         for (Slot slot = 0; slot < parts_.size(); ++slot) {
             const Part& part = parts_[slot];
-            if (part.model == nullptr || part.model->bvh().size == 0) continue;
+            if (part.model == nullptr || part.posed.empty() || !part.has_inside()) continue;
             corners.insert(corners.end(), {tree_.box_of(slot).low, tree_.box_of(slot).high});
+            instances.push_back(part.posed.instance());
             parts.push_back(&part);
         }
-        auto made = std::make_unique<Snapshot>(
-            Snapshot{RefittableBvh::over(Shape::box, corners, {1, {}}), {}});
-        for (const Id id : made->boxes.ids) made->parts.push_back(parts[id & ~padding_flag]);
-        return made;
+        return std::make_unique<Snapshot>(Snapshot{{instances, corners}, std::move(parts)});
     });
 }
 
@@ -149,11 +148,10 @@ const char* Scene::first_fault() const {
 
 std::size_t Scene::bytes() const {
     constexpr std::size_t per_ignored = sizeof(PartPair) + 4 * sizeof(void*);
-    const Snapshot* snapshot = snapshot_.peek();
     return sizeof *this +
-           (snapshot == nullptr
+           (snapshot() == nullptr
                 ? 0
-                : snapshot->boxes.bytes() + snapshot->parts.capacity() * sizeof(void*)) +
+                : snapshot()->instances.bytes() + snapshot()->parts.capacity() * sizeof(void*)) +
            parts_.size() * sizeof(Part) +
            (slots_.capacity() + free_slots_.capacity()) * sizeof(Slot) +
            ignored_.size() * per_ignored + tree_.bytes();

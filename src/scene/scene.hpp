@@ -38,10 +38,10 @@ public:
     [[nodiscard]] Box3 box_of(PartId id) const { return tree_.box_of(slots_[id]); }
     /// It has the parts that are not empty.
     [[nodiscard]] const PartTree& tree() const { return tree_; }
-    /// The same boxes in a tree that rays pass far sooner, but that cannot follow an edit.
+    /// The parts of triangles, in a tree that rays pass far sooner but that cannot follow an edit.
     struct Snapshot {
-        Bvh boxes;
-        std::vector<const Part*> parts;  ///< by the slots of the boxes
+        Instances instances;
+        std::vector<const Part*> parts;  ///< by the ids of those
     };
     /// Makes one, if so many rays would pay for that.
     void prepare_for_rays(std::size_t count) const;

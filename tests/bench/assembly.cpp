@@ -3,7 +3,7 @@
 
 namespace gts_bbox::bench {
 
-void enter_assembly(const Assembly& assembly) {
+void enter_clashes(const Assembly& assembly) {
     const auto scene = on_demand([&] { return std::make_unique<PlacedParts>(assembly); });
     const gts_bb::Options options = on_threads(1);
     enter("clashes", "index", 1, 0, [=](Stopwatch& watch) {
@@ -34,13 +34,24 @@ void enter_assembly(const Assembly& assembly) {
         watch.seconds /= 20;
         return count;
     });
+}
+
+void enter_rays(const Assembly& assembly) {
+    const auto scene = on_demand([&] { return std::make_unique<PlacedParts>(assembly); });
+    const gts_bb::Options options = on_threads(1);
     for (const RaySet& set : assembly.rays) {
         enter("scene_rays_" + set.name, "index", set.origins.size(), 1e-3,
               [=, &set](Stopwatch& watch) {
                   const gts_bb::Scene& built = scene().scene;
-                  return sum_of_finite(watch.time([&] {
-                      return built.raycast(gts_bb::rays(set.origins, set.directions), options).t;
+                  const GtsBBRays rays = gts_bb::rays(set.origins, set.directions);
+                  std::vector<double> t(set.origins.size());
+                  std::vector<std::int64_t> ids(t.size());
+                  std::vector<std::int64_t> parts(t.size());
+                  test::check(watch.time([&] {
+                      return gts_bb_scene_raycast(built.get(), &rays, &options, t.data(),
+                                                  ids.data(), nullptr, parts.data());
                   }));
+                  return sum_of_finite(t);
               });
     }
 }

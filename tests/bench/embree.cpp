@@ -1,5 +1,5 @@
-// Embree with its best tree, one ray or point at a time, and in streams. Its point query leaves the
-// distance to the caller, so it gets our double kernel.
+// Embree with its best tree, one ray or point at a time, and several rays together. Its point query
+// leaves the distance to the caller, so it gets our double kernel.
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
 #else
@@ -78,9 +78,9 @@ RTCRayHit query_for(const RaySet& rays, std::size_t i) {
     return query;
 }
 
-double answer_in(const RTCRayHit& query, bool is_first) {
-    if (!is_first) return query.ray.tfar < 0 ? 1 : 0;
-    return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? 0 : query.ray.tfar;
+double answer_of(float end, unsigned geometry, bool is_first) {
+    if (!is_first) return end < 0 ? 1 : 0;
+    return geometry == RTC_INVALID_GEOMETRY_ID ? 0 : end;
 }
 
 double trace(RTCScene scene, RTCRayHit query, bool is_first) {
@@ -91,14 +91,42 @@ double trace(RTCScene scene, RTCRayHit query, bool is_first) {
     rtcInitIntersectContext(&context);
     is_first ? rtcIntersect1(scene, &context, &query) : rtcOccluded1(scene, &context, &query.ray);
 #endif
-    return answer_in(query, is_first);
+    return answer_of(query.ray.tfar, query.hit.geomID, is_first);
 }
 
-#if RTC_VERSION_MAJOR < 4
-double trace_streams(RTCScene scene, const RaySet& rays, bool is_first) {
+#if RTC_VERSION_MAJOR >= 4
+double trace_together(RTCScene scene, const RaySet& rays, bool is_first) {
+    constexpr std::size_t width = 8;
+    RTCIntersectArguments for_first;
+    RTCOccludedArguments for_any;
+    rtcInitIntersectArguments(&for_first);
+    rtcInitOccludedArguments(&for_any);
+    if (rays.name != "random") for_first.flags = for_any.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    alignas(32) const int valid[width] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    double sum = 0;
+    for (std::size_t first = 0; first + width <= rays.origins.size(); first += width) {
+        RTCRayHit8 packet;
+        RTCRay8& ray = packet.ray;
+        for (std::size_t i = 0; i < width; ++i) {
+            const RTCRay one = query_for(rays, first + i).ray;
+            ray.org_x[i] = one.org_x, ray.org_y[i] = one.org_y, ray.org_z[i] = one.org_z;
+            ray.dir_x[i] = one.dir_x, ray.dir_y[i] = one.dir_y, ray.dir_z[i] = one.dir_z;
+            ray.tnear[i] = one.tnear, ray.tfar[i] = one.tfar, ray.time[i] = one.time;
+            ray.mask[i] = one.mask, ray.flags[i] = one.flags;
+            packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+        }
+        is_first ? rtcIntersect8(valid, scene, &packet, &for_first)
+                 : rtcOccluded8(valid, scene, &ray, &for_any);
+        for (std::size_t i = 0; i < width; ++i)
+            sum += answer_of(ray.tfar[i], packet.hit.geomID[i], is_first);
+    }
+    return sum;
+}
+#else
+double trace_together(RTCScene scene, const RaySet& rays, bool is_first) {
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    if (rays.name != "random") context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     std::array<RTCRayHit, 256> stream;
     double sum = 0;
     for (std::size_t first = 0; first < rays.origins.size(); first += stream.size()) {
@@ -107,7 +135,8 @@ double trace_streams(RTCScene scene, const RaySet& rays, bool is_first) {
         for (unsigned i = 0; i < size; ++i) stream[i] = query_for(rays, first + i);
         is_first ? rtcIntersect1M(scene, &context, stream.data(), size, sizeof(RTCRayHit))
                  : rtcOccluded1M(scene, &context, &stream[0].ray, size, sizeof(RTCRayHit));
-        for (unsigned i = 0; i < size; ++i) sum += answer_in(stream[i], is_first);
+        for (unsigned i = 0; i < size; ++i)
+            sum += answer_of(stream[i].ray.tfar, stream[i].hit.geomID, is_first);
     }
     return sum;
 }
@@ -149,37 +178,33 @@ void enter_each(const auto& embree, const std::string& workload, std::size_t cou
     });
 }
 
+void enter_both_ways(const auto& embree, const std::string& query, const RaySet& rays,
+                     bool is_first) {
+    enter_each(embree, query + rays.name, rays.origins.size(), 1e-3,
+               [=, &rays](RTCScene built, std::size_t i) {
+                   return trace(built, query_for(rays, i), is_first);
+               });
+    enter(query + rays.name, "embree_together", rays.origins.size(), 1e-3,
+          [=, &rays](Stopwatch& watch) {
+              RTCScene built = &embree();
+              return watch.time([&] { return trace_together(built, rays, is_first); });
+          });
+}
+
 }  // namespace
 
 void enter_embree(const Assembly& assembly) {
     const auto embree = on_demand([&] { return build(assembly); });
-    for (const RaySet& rays : assembly.rays) {
-        enter_each(embree, "scene_rays_" + rays.name, rays.origins.size(), 1e-3,
-                   [&rays](RTCScene built, std::size_t i) {
-                       return trace(built, query_for(rays, i), true);
-                   });
-    }
+    for (const RaySet& rays : assembly.rays) enter_both_ways(embree, "scene_rays_", rays, true);
 }
 
 void enter_embree(const Scene& scene) {
     const auto embree = on_demand([&] { return build(scene.mesh); });
     for (const RaySet& rays : scene.rays) {
-        for (const bool is_first : {false, true}) {
-            const std::string workload = (is_first ? "first_hit_" : "any_hit_") + rays.name;
-            enter_each(embree, workload, rays.origins.size(), 1e-3,
-                       [=, &rays](RTCScene built, std::size_t i) {
-                           return trace(built, query_for(rays, i), is_first);
-                       });
-#if RTC_VERSION_MAJOR < 4
-            if (rays.name == "random") continue;
-            enter(workload, "embree_streams", rays.origins.size(), 1e-3,
-                  [=, &rays](Stopwatch& watch) {
-                      RTCScene built = &embree();
-                      return watch.time([&] { return trace_streams(built, rays, is_first); });
-                  });
-#endif
-        }
+        enter_both_ways(embree, "first_hit_", rays, true);
+        enter_both_ways(embree, "any_hit_", rays, false);
     }
+    if (scene.volume.empty()) return;
     enter_each(
         embree, "closest_volume", scene.volume.size(), 1e-9,
         [&](RTCScene built, std::size_t i) { return closest(built, scene.mesh, scene.volume[i]); });

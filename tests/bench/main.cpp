@@ -106,7 +106,12 @@ int main(int argc, char** argv) {
     for (const char* name : {"elephant.off", "fandisk.off", "knot1.off", "rotor.off"})
         parts.push_back(read_off(std::filesystem::path(argv[1]).replace_filename(name)));
     const Assembly assembly(std::move(parts), 2000);
-    enter_assembly(assembly);
+    const Assembly house = Assembly::house();
+    const Scene merged_house = Scene::of(house);
+    enter_clashes(assembly);
+    enter_rays(assembly);
+    enter_rays(house);
+    enter_rays(merged_house);
     enter_curves(scene);
     enter_classic(scene);
     enter_index(scene);
@@ -133,6 +138,8 @@ int main(int argc, char** argv) {
 #ifdef HAVE_EMBREE
     enter_embree(scene);
     enter_embree(assembly);
+    enter_embree(house);
+    enter_embree(merged_house);
 #endif
     schedule(std::stoi(argv[3]));
     benchmark::RunSpecifiedBenchmarks();

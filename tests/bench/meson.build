@@ -35,8 +35,9 @@ foreach name, peer : {
   endif
 endforeach
 
-executable(
-  'bench',
+needs = [dependency('benchmark'), two_libraries, internals]
+workloads = static_library(
+  'workloads',
   '../support/cliffs.cpp',
   '../support/contact_cliffs.cpp',
   '../support/solid_cliffs.cpp',
@@ -48,11 +49,22 @@ executable(
   'curves.cpp',
   'grids.cpp',
   'index.cpp',
-  'main.cpp',
   'rays.cpp',
   'scene.cpp',
-  cpp_args: peer_args,
-  dependencies: [dependency('benchmark'), two_libraries, internals],
-  link_with: peer_libraries,
+  dependencies: needs,
 )
-executable('growth', 'growth.cpp', 'scene.cpp', dependencies: [two_libraries, internals])
+executable('bench', 'main.cpp', cpp_args: peer_args, dependencies: needs, link_with: [workloads, peer_libraries])
+# Two versions of Embree cannot share a process. `./run bench` installs this one from conda-forge.
+conda = meson.project_source_root() / 'build-conda/embree'
+executable(
+  'bench-embree4',
+  'main.cpp',
+  'embree.cpp',
+  cpp_args: native + ['-DHAVE_EMBREE', '-isystem', conda / 'include'],
+  link_args: ['-L' + conda / 'lib', '-lembree4'],
+  build_rpath: conda / 'lib',
+  build_by_default: false,
+  dependencies: needs,
+  link_with: workloads,
+)
+executable('growth', 'growth.cpp', dependencies: needs, link_with: workloads)

@@ -13,9 +13,10 @@ from typing import NamedTuple
 import programs
 from matplotlib.figure import Figure
 from outside import BUILD, ROOT, make_symbolic_libgts, run
-from rows import CALLERS, TABLES, describe
+from rows import CALLERS, FASTEST_OF, TABLES, describe
 
 BENCH = BUILD / "tests/bench/bench"
+WITH_EMBREE_4 = BUILD / "tests/bench/bench-embree4"
 
 
 class Mesh(NamedTuple):
@@ -28,9 +29,11 @@ class Mesh(NamedTuple):
 
 MESHES = {
     "bunny": Mesh("Bunny", "bunny00.off", "."),
-    "elephant": Mesh("Elephant", "refined_elephant.off", "-^(cliff|clashes|scene)"),
-    "cad": Mesh("CAD", "fandisk_large.off", "-^(cliff|clashes|scene)"),
-    "large": Mesh("Large", "bunny00.off", "-^(cl[iae]|collides|grid|level|scene|winding)", 2),
+    "elephant": Mesh("Elephant", "refined_elephant.off", "-^(cliff|clashes|scene|.*_room)"),
+    "cad": Mesh("CAD", "fandisk_large.off", "-^(cliff|clashes|scene|.*_room)"),
+    "large": Mesh(
+        "Large", "bunny00.off", "-^(cl[iae]|collides|grid|level|scene|winding|union|.*_room)", 2,
+    ),
     "cube": Mesh("Cube", "cube.off", "^[a-z_]*/(libgts|live|frozen)"),
 }
 PARTS = ["elephant.off", "fandisk.off", "knot1.off", "rotor.off"]
@@ -56,10 +59,10 @@ def build_revision(revision):
     return folder / "build/src/libgts-bbox.so"
 
 
-def measure(path, mesh, rounds, env):
+def measure(path, mesh, rounds, env, program=BENCH):
     """For each (workload, contender), its time in each round, in ns for each item."""
     result = run(
-        BENCH, path, mesh.subdivisions, rounds, f"--benchmark_filter={mesh.selection}",
+        program, path, mesh.subdivisions, rounds, f"--benchmark_filter={mesh.selection}",
         "--benchmark_format=json", env=env, timeout=None,
     )
     times = defaultdict(list)
@@ -68,10 +71,14 @@ def measure(path, mesh, rounds, env):
     return times
 
 
-def ratio(times, workload, contender, reference):
-    """The median over the rounds; NaN if either side did not run."""
-    rounds = zip(times[workload, reference], times[workload, contender])
-    return median([theirs / ours for theirs, ours in rounds] or [math.nan])
+def ratio(runs, workload, contender, reference):
+    """The median over the rounds, in the run where it is least; NaN if either side did not run."""
+    medians = [
+        median(theirs / ours for theirs, ours in zip(times[workload, peer], own))
+        for times in runs for peer in FASTEST_OF.get(reference, [reference])
+        if (own := times.get((workload, contender))) and (workload, peer) in times
+    ]
+    return min(medians, default=math.nan)
 
 
 def cell(ratio):
@@ -87,10 +94,10 @@ def print_table(title, headings, rows):
 
 
 def print_ratios(title, rows, results):
-    first_times = next(iter(results.values()))
+    first_times = next(iter(results.values()))[0]
     lines = []
     for row in rows:
-        cells = {name: cell(ratio(times, *row)) for name, times in results.items()}
+        cells = {name: cell(ratio(runs, *row)) for name, runs in results.items()}
         if any(cells.values()):
             lines.append((row, cells))
     meshes = [name for name in results if any(cells[name] for _, cells in lines)]
@@ -98,7 +105,7 @@ def print_ratios(title, rows, results):
         title, ["Workload", "Against", *(MESHES[name].heading for name in meshes), "ns"],
         [
             [*describe(row), *map(cells.get, meshes),
-             f"{median(first_times[row[:2]] or [math.nan]):,.0f}"]
+             f"{median(first_times.get(row[:2], [math.nan])):,.0f}"]
             for row, cells in lines
         ],
     )
@@ -110,7 +117,7 @@ def print_cliffs(times):
         match = re.fullmatch(r"cliff (.*) <([\d.]+)", workload)
         if match and contender != "plain":
             name = match[1] + (", frozen" if contender == "frozen" else "")
-            slowdown = ratio(times, workload, "plain", contender)
+            slowdown = ratio([times], workload, "plain", contender)
             rows.append([name, cell(slowdown), f"{float(match[2]):g}"])
     print_table("Awkward input", ["Case", "Time against the plain twin", "Goal"], sorted(rows))
 
@@ -118,7 +125,7 @@ def print_cliffs(times):
 def draw(results, path):
     rows = [row for table in list(TABLES.values())[:2] for row in table][::-1]
     meshes = [name for name in results if name not in ("cube", "large")]
-    figure = Figure(figsize=(8, 13), layout="constrained")
+    figure = Figure(figsize=(8, 15), layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="times as fast")
     for i, name in enumerate(meshes):
         lengths = [ratio(results[name], *row) - 1 for row in rows]
@@ -156,14 +163,17 @@ def main():
         print(f"Measuring {name}", flush=True)
         rounds = math.ceil(options.rounds / 3) if mesh.subdivisions else options.rounds
         path = unpack(options.archive, mesh.file)
-        results[name] = measure(path, mesh, rounds, env)
+        results[name] = [measure(path, mesh, rounds, env)]
+        if cast := {load for load, peer in results[name][0] if peer == "embree_together"}:
+            rays = mesh._replace(selection=f"^({'|'.join(cast)})/(index|single|embree[a-z_]*)/")
+            results[name].append(measure(path, rays, rounds, {}, WITH_EMBREE_4))
         callers = mesh._replace(selection="^(inside|self_intersecting.*)/(libgts|live|frozen)")
-        on_symbolic[name] = measure(path, callers, rounds, {"LD_LIBRARY_PATH": symbolic})
+        on_symbolic[name] = [measure(path, callers, rounds, {"LD_LIBRARY_PATH": symbolic})]
     print()
     for title, rows in TABLES.items():
         print_ratios(title, rows, results)
     print_ratios("Against a libgts that binds its own calls", CALLERS, on_symbolic)
-    print_cliffs(results.get("bunny", {}))
+    print_cliffs(results.get("bunny", [{}])[0])
     draw(results, options.chart)
 
     bunny = unpack(options.archive, MESHES["bunny"].file)

@@ -10,11 +10,13 @@ class Row(NamedTuple):
 
 
 LABELS = {
-    "libgts": "libgts", "cgal": "CGAL", "cgal_sorted": "CGAL, sorted", "embree": "Embree",
-    "embree_streams": "Embree, streams", "nanoflann": "nanoflann, sorted", "fcl": "FCL",
+    "libgts": "libgts", "cgal": "CGAL", "cgal_sorted": "CGAL, sorted", "embree": "Embree, one a call",
+    "fastest_embree": "Embree", "nanoflann": "nanoflann, sorted", "fcl": "FCL",
     "openvdb": "OpenVDB", "points": "point queries", "boxes": "box queries",
     "index": "the plain call",
 }
+# A reference that stands for whichever of several contenders is fastest.
+FASTEST_OF = {"fastest_embree": ["embree", "embree_together"]}
 WAYS = {
     "live": "live", "frozen": "frozen", "single": "one a call", "index_2_threads": "two threads",
     "built": "with the indexes built", "clearance": "by clearance",
@@ -55,6 +57,8 @@ WORDS = {
         for query, task, where in [("first_hit", "first hit", ""), ("any_hit", "any hit", ""),
                                    ("scene_rays", "first hit", " in a scene")]
     },
+    "first_hit_room": "a camera in a room, as one mesh",
+    "scene_rays_room": "a camera in a room, as a scene",
     **{
         f"{query}_{pose}": f"{task}, {pose}" for pose in ("far", "near", "colliding")
         for query, task in [("collides", "collision"), ("clearance", "clearance")]
@@ -67,6 +71,7 @@ CROSSING = ["self_intersecting", "self_intersecting_dented"]
 LIVE = ["build", *FROZEN, "traverse", "box_triangle", *CROSSING]
 CLOSEST = ["closest_volume", "closest_near"]
 HITS = ["first_hit", "any_hit"]
+ROOMS = ["first_hit_room", "scene_rays_room"]
 CLOUDS = ["volume", "surface", "off_surface"]
 NEAREST = [f"nearest_{k}_{cloud}" for k in (1, 8, 32) for cloud in CLOUDS]
 POSES = ["far", "near", "colliding"]
@@ -91,8 +96,9 @@ TABLES = {
         *_rows(["index_build"], "index", "cgal"),
         *_rows(CLOSEST, "index", "cgal_sorted", "embree"),
         *_rows(NEAREST, "index", "nanoflann"),
-        *_rows(_each(HITS, ["random", "camera", "parallel"]), "index", "embree"),
-        *_rows(_each(HITS, ["camera"]), "index", "embree_streams"),
+        *_rows(_each(HITS, ["random", "camera", "parallel"]), "index", "fastest_embree"),
+        *_rows(_each(["scene_rays"], ["random", "camera"]) + ROOMS, "index", "fastest_embree"),
+        *_rows(["first_hit_camera", "scene_rays_camera", *ROOMS], "index", "embree"),
         *_rows(["first_hit_random"], "single", "embree"),
         *_rows(["inside"], "index", "libgts"),
         *_rows(["level_set"], "index", "openvdb"),
@@ -101,7 +107,6 @@ TABLES = {
         *_rows(["section", "intersection", "union_volume", "union_grid"], "index", "cgal"),
         Row("intersection", "built", "cgal"),
         Row("clashes", "index", "fcl"),
-        *_rows(_each(["scene_rays"], ["random", "camera"]), "index", "embree"),
     ],
     "The index against itself": [
         *_rows(_each(["grid"], ["occupancy", "band", "field"]), "index", "points"),
@@ -122,8 +127,9 @@ TABLES = {
         *_rows(FROZEN, "frozen", "released_frozen"),
         *_rows(["index_build"], "index_refit", "released_refit"),
         *_rows(
-            ["index_build", *CLOSEST, "first_hit_random", "inside", "winding_with_holes",
-             "grid_field", "closest_touching", "empty_call"],
+            ["index_build", *CLOSEST, "first_hit_random", "any_hit_random", "first_hit_camera",
+             "first_hit_room", "inside", "winding_with_holes", "grid_field", "closest_touching",
+             "empty_call"],
             "index", "released",
         ),
     ],

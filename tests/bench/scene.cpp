@@ -60,11 +60,54 @@ Assembly::Assembly(std::vector<Mesh> sources, std::size_t parts) : meshes(std::m
     test::Random random(1);
     while (poses.size() < parts)
         poses.push_back({test::any_rotation(random.bits()).rows, random.in(site)});
-    rays = {{{"random", {}, {}}, view_of("camera", site, false)}};
+    rays = {{"random", {}, {}}, view_of("camera", site, false)};
     for (std::size_t i = 0; i < batch_size; ++i) {
         rays[0].origins.push_back(random.in(site));
         rays[0].directions.push_back(random.in(site)-rays[0].origins.back());
     }
+}
+
+Assembly Assembly::house() {
+    Assembly all;
+    all.meshes = {test::cube()};
+    const auto add = [&](const Point& low, const Point& size) {
+        all.poses.push_back({{{{size[0], 0, 0}, {0, size[1], 0}, {0, 0, size[2]}}}, low});
+    };
+    // Ten storeys of ten rooms by ten, whose walls and floors run through the whole house.
+    for (int storey = 0; storey < 10; ++storey) {
+        add({0, 0, 3.0 * storey - 0.2}, {40, 40, 0.2});
+        for (int wall = 0; wall <= 10; ++wall) {
+            add({4.0 * wall - 0.05, 0, 3.0 * storey}, {0.1, 40, 3});
+            add({0, 4.0 * wall - 0.05, 3.0 * storey}, {40, 0.1, 3});
+        }
+    }
+    test::Random random(1);
+    while (all.poses.size() < 2000) {
+        Point size = random.in({{0.5, 0.5, 0.5}, {3, 3, 3}});
+        size[random.below(3)] = 0.03;
+        add(random.in({{}, {37, 37, 27}}), size);
+    }
+    constexpr int side = 316;
+    RaySet& rays =
+        all.rays.emplace_back(RaySet{"room", Points(side * side, {20.7, 20.9, 16.6}), {}});
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const double across = 2.0 * column / side - 1;
+            rays.directions.push_back(
+                {0.8 + 0.6 * across, 0.6 - 0.8 * across, 1 - 2.0 * row / side});
+        }
+    }
+    return all;
+}
+
+Scene Scene::of(const Assembly& assembly) {
+    Scene scene;
+    for (std::size_t part = 0; part < assembly.poses.size(); ++part)
+        scene.mesh = test::joined(
+            std::move(scene.mesh),
+            test::posed(assembly.meshes[assembly.kind_of(part)], assembly.poses[part]));
+    scene.rays = assembly.rays;
+    return scene;
 }
 
 Scene::Scene(Mesh source) : mesh(std::move(source)) {
@@ -81,9 +124,9 @@ Scene::Scene(Mesh source) : mesh(std::move(source)) {
         const Point& vertex = mesh.vertices[random.below(mesh.vertices.size())];
         near.push_back(vertex + random.in_cube(0.01 * diagonal));
     }
-    rays = {{{"random", volume, directions},
-             view_of("camera", bounds, false),
-             view_of("parallel", bounds, true)}};
+    rays = {{"random", volume, directions},
+            view_of("camera", bounds, false),
+            view_of("parallel", bounds, true)};
     const auto on_surface = [&] {
         const auto [a, b, c] = mesh.triangle(random.below(mesh.faces.size()));
         const double u = sqrt(random.between(0, 1));

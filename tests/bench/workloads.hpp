@@ -31,15 +31,19 @@ struct CloudSet {
     Points queries;
 };
 
-/// Parts of diagonal 1, turned and scattered so that about half of them clash.
 struct Assembly {
+    Assembly() = default;
+    /// Parts of diagonal 1, turned and scattered so that about half of them clash.
     Assembly(std::vector<Mesh> sources, std::size_t parts);
+
+    /// The walls, floors and shelves of a house as 2,000 thin slabs, and a camera in one room.
+    static Assembly house();
 
     [[nodiscard]] std::size_t kind_of(std::size_t part) const { return part % meshes.size(); }
 
     std::vector<Mesh> meshes;
     std::vector<Pose> poses;
-    std::array<RaySet, 2> rays;  ///< random, and from a camera
+    std::vector<RaySet> rays;
 };
 
 /// A grid of 64 cells a side, from corner to corner of a box.
@@ -60,23 +64,26 @@ struct CoarseGrid {
 };
 
 struct Scene {
+    Scene() = default;
     explicit Scene(Mesh source);
+    /// Its parts as one mesh, with its rays and no other workload.
+    static Scene of(const Assembly& assembly);
 
     Mesh mesh;
     Mesh shifted;   ///< by 1/200 of the diagonal
     Mesh crossing;  ///< turned about its centre
     CoarseGrid coarse_grid{};
-    double diagonal;
+    double diagonal = 0;
     Points volume;                   ///< uniform in the mesh's box grown by 10% a side
     Points near;                     ///< vertices moved by up to 1% of the diagonal on each axis
-    std::array<RaySet, 3> rays;      ///< random, from a camera, and parallel
+    std::vector<RaySet> rays;        ///< random, from a camera, and parallel
     Points touching;                 ///< within 1e-4 of the diagonal from the surface
     std::array<CloudSet, 3> clouds;  ///< in a volume, and on the surface from on it and off it
     std::vector<double> heights;     ///< of 500 planes through the mesh
     std::vector<Box3> boxes;         ///< 200,000, with about one overlap each
     std::array<PoseSet, 3> poses;    ///< of the mesh against itself: far, near and colliding
-    double cell_size;                ///< of a grid around the mesh
-    Point grid_origin;
+    double cell_size = 0;            ///< of a grid around the mesh
+    Point grid_origin{};
     static constexpr std::size_t grid_side = 128;
     static constexpr int band_cells = 3;
 };
@@ -117,7 +124,8 @@ void enter_rays(const Scene& scene);
 void enter_collisions(const Scene& scene);
 void enter_grids(const Scene& scene);
 void enter_curves(const Scene& scene);
-void enter_assembly(const Assembly& assembly);
+void enter_clashes(const Assembly& assembly);
+void enter_rays(const Assembly& assembly);
 void enter_fcl(const Scene& scene);
 void enter_fcl(const Assembly& assembly);
 void enter_nanoflann(const Scene& scene);

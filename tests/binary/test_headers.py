@@ -42,8 +42,10 @@ MAY_INCLUDE = {
     "curves": {"contact", "solid", "bvh", "geometry", "runtime"},
     "model": {"solid", "bvh", "geometry", "runtime"},
     "scene": {"model", "contact", "bvh", "geometry", "runtime"},
+    "mechanism": {"scene", "contact", "geometry"},
     "index": {
-        "scene", "model", "curves", "contact", "solid", "batch", "bvh", "geometry", "runtime",
+        "mechanism", "scene", "model", "curves", "contact", "solid", "batch", "bvh", "geometry",
+        "runtime",
     },
     "gts": {"index", "batch", "topology", "bvh", "geometry", "runtime"},
 }

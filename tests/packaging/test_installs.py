@@ -52,7 +52,7 @@ def test_from_the_dist_tarball(repository, tmp_path):
 def test_without_the_classic_api_only_the_index_header_is_installed(source, tmp_path):
     install(source, tmp_path, "-Dclassic=disabled")
     headers = {path.stem for path in Path("include").rglob("*.h*")}
-    assert headers == {"index", "results", "scene", "searched", "types", "views"}
+    assert headers == {"index", "mechanism", "results", "scene", "searched", "types", "views"}
     assert "glib" not in run("readelf", "--dynamic", "lib/libgts-bbox.so").stdout
     program = users.by_cmake_package(EXAMPLES / "index.c", prefix=tmp_path)
     assert run(program, env=ON_ITS_OWN).stdout == INDEX_EXAMPLE_OUTPUT

@@ -57,7 +57,7 @@ def test_python_runs_during_a_query_and_may_stop_it(endless_query):
     index, query = endless_query
 
     def interfere(step):
-        assert 0 < step < 5_000_000
+        assert 0 <= step < 5_000_000
         assert threading.current_thread() is threading.main_thread()
         index.refit(np.ones((100_000, 3)))
 

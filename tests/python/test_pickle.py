@@ -56,6 +56,13 @@ def test_version_3_and_a_scene_still_load():
     assert scene.contains([[0.5, 0.5, 0.5], [1.5, 0.5, 0.5]]).tolist() == [False, True]
 
 
+def test_version_1_of_a_mechanism_still_loads():
+    """Four links in a row, of which the last slides, and may pass through the first."""
+    stored = pickle.loads((Path(__file__).parent / "mechanism-1.pickle").read_bytes())
+    assert stored.poses([-1])[:, 0, 3].tolist() == [0, 2, 4, 5]
+    assert stored.collides([[0], [-4], [-6]]).tolist() == [False, True, False]
+
+
 def test_results_that_release_1_2_pickled_still_load():
     gap, hits = pickle.loads((Path(__file__).parent / "results-1.2.pickle").read_bytes())
     assert (gap.distance, gap.id, gap.other_id) == (2, 1, 0)

@@ -24,7 +24,7 @@ def test_the_package_is_typed_documented_and_complete():
     for name, member in inspect.getmembers(Index) + inspect.getmembers(gts_bbox.Scene):
         assert name.startswith("_") or member.__doc__, name
     exported = (ROOT / "tests/binary/exports.txt").read_text()
-    variants = "_one|_with_.*|_deeper_than"
+    variants = "_one|_with_.*|_deeper_than|_against"
     for kind, others in {
         Index: "new_surface count bytes free describe open_mapped",
         gts_bbox.Scene: "new count bytes free",
@@ -74,6 +74,7 @@ def test_rays(cube):
     hit = cube.raycast(POINTS, [0, 0, 2])
     assert_array_equal(hit.t, [math.inf, 0.4375])
     assert_array_equal(hit.id, [-1, 8])
+    assert_array_equal(hit.normal, [[math.nan] * 3, [0, 0, 1]])
     assert np.isnan(hit.barycentric[0]).all() and hit.barycentric[1].sum() == pytest.approx(1)
     assert_array_equal(cube.raycast_any(POINTS[0], ends=[[0.5, 0.5, 1], [0.5, 0.5, 1.5]]), [1, 0])
     assert_array_equal(cube.raycast_all(POINTS[0], [0, 0, -1]).t, [2, 3])
@@ -171,7 +172,7 @@ def test_collision(cube, vertices, faces):
     assert len(cube.pairs(cube, pose=poses[0, 1], exact=True)) > 0
     assert len(cube.pairs(cube, pose=poses[0, 2], exact=True)) == 0
     small = Index.from_triangles(0.25 + vertices / 2, faces)
-    assert not cube.collides(small) and cube.collides(small, solid=True)
+    assert cube.collides(small) and not cube.collides(small, solid=False)
     assert cube.clearance(small).distance == 0.25
 
 

@@ -58,12 +58,13 @@ void add_contact_cliffs(std::vector<Cliff>& all) {
                            is_awkward ? joined(ball, reversed(moved(ball, {}, 0.9))) : ball, {});
                    },
                    false});
-    all.push_back(
-        {"sweep: turned cubes of 49,000 faces meet face to face", 50, [](bool is_awkward) {
-             const Pose turn = is_awkward ? any_rotation() : Pose::identity();
-             const Mesh fine = posed(patchwork_cube({64, 64, 64, 64, 64, 64}), turn);
-             return sweep_of(fine, fine, turn.turn(Point{2, 0, 0}), {});
-         }});
+    all.push_back({"sweep: turned cubes of 49,000 faces meet face to face", 50,
+                   [](bool is_awkward) {
+                       const Pose turn = is_awkward ? any_rotation() : Pose::identity();
+                       const Mesh fine = posed(patchwork_cube({64, 64, 64, 64, 64, 64}), turn);
+                       return sweep_of(fine, fine, turn.turn(Point{2, 0, 0}), {});
+                   },
+                   false});
     all.push_back(
         {"sweep: a shaft along its bore, 0.001 clear and not 0.1", 50, [](bool is_awkward) {
              return sweep_of(duct(512, is_awkward ? 1.001 : 1.1, 2, 4), pipe(512, 6), {0, 0, -7},

@@ -88,8 +88,9 @@ void link_nodes(Bvh& bvh, const std::vector<Siblings>& nodes) {
 
 }  // namespace
 
-Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execution) {
-    const Collapse tree(SplitTree(count, split, execution), count);
+Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execution,
+            std::size_t leaf_size) {
+    const Collapse tree(SplitTree(count, split, leaf_size, execution), count);
     const std::size_t packets = tree.packet_starts.size() - 1;
     Bvh bvh;
     bvh.shape = shape;

@@ -14,12 +14,14 @@ inline constexpr std::size_t primitives_per_thread = 4096;
 /// tree it must halve: it then returns `halfway`.
 using Split = FunctionRef<std::size_t(std::size_t begin, std::size_t end, bool must_halve)>;
 
-/// Where a range is cut in half: on a packet boundary.
+/// Where a range is cut in half: on a packet boundary, if it has one.
 constexpr std::size_t halfway(std::size_t begin, std::size_t end) {
+    if (end - begin <= packet_width) return (begin + end) / 2;
     return begin + (end - begin + 2 * packet_width - 1) / (2 * packet_width) * packet_width;
 }
 
 /// A tree, not yet fitted, over at least one primitive. Its ids are positions in rising order.
-Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execution);
+Bvh arrange(Shape shape, std::size_t count, Split split, const Execution& execution,
+            std::size_t leaf_size = packet_width);
 
 }  // namespace gts_bbox

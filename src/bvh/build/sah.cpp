@@ -289,12 +289,13 @@ private:
 
 }  // namespace
 
-Bvh arrange_by_area(const Primitives& primitives, const Box3& bounds, const Execution& execution) {
+Bvh arrange_by_area(const Primitives& primitives, const Box3& bounds, const Execution& execution,
+                    std::size_t leaf_size) {
     Splitter splitter(primitives, bounds, execution);
     const auto split = [&](std::size_t begin, std::size_t end, bool must_halve) {
         return splitter.split(begin, end, must_halve);
     };
-    Bvh bvh = arrange(primitives.shape, primitives.count, split, execution);
+    Bvh bvh = arrange(primitives.shape, primitives.count, split, execution, leaf_size);
     parallel_for(bvh.ids.size(), 4096, execution.unreported(),
                  [&](std::size_t begin, std::size_t end) {
                      spend(end - begin);

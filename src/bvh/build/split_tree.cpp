@@ -56,11 +56,12 @@ void add_up_costs(const Range& range) {
     fork.costs[0] = fork.costs.back() + static_cast<float>(range.size()) + node_overhead;
 }
 
-void subdivide(const Range& range, Split split, std::pmr::monotonic_buffer_resource& arena) {
+void subdivide(const Range& range, Split split, std::size_t leaf_size,
+               std::pmr::monotonic_buffer_resource& arena) {
     *range.fork = new_fork(arena);
     split_once(range, split);
     for (const Range& part : range.parts()) {
-        if (part.size() > packet_width) subdivide(part, split, arena);
+        if (part.size() > leaf_size) subdivide(part, split, leaf_size, arena);
     }
     add_up_costs(range);
 }
@@ -68,14 +69,15 @@ void subdivide(const Range& range, Split split, std::pmr::monotonic_buffer_resou
 }  // namespace
 
 // The top is split level by level, until there are enough subtrees to keep all threads busy.
-SplitTree::SplitTree(std::size_t count, Split split, const Execution& execution) {
+SplitTree::SplitTree(std::size_t count, Split split, std::size_t leaf_size,
+                     const Execution& execution) {
     const unsigned threads = execution.threads_for(count / primitives_per_thread);
     const std::size_t largest_task = threads == 1 ? count : count / threads / 8;
     std::vector<Range> top;
     std::vector<Range> tasks;
     std::pmr::monotonic_buffer_resource& top_arena = arenas_.emplace_back();
     const auto file = [&](const Range& range) {
-        if (range.size() <= packet_width) return;
+        if (range.size() <= leaf_size) return;
         if (range.size() <= largest_task) return tasks.push_back(range);
         *range.fork = new_fork(top_arena);
         top.push_back(range);
@@ -92,7 +94,7 @@ SplitTree::SplitTree(std::size_t count, Split split, const Execution& execution)
     std::ranges::sort(tasks, std::greater(), &Range::size);
     for (const Range& task : tasks) arenas_.emplace_back(sizeof(Fork) * (task.size() * 2 / 7 + 8));
     parallel_tasks(tasks.size(), threads,
-                   [&](std::size_t i) { subdivide(tasks[i], split, arenas_[i + 1]); });
+                   [&](std::size_t i) { subdivide(tasks[i], split, leaf_size, arenas_[i + 1]); });
     std::for_each(top.rbegin(), top.rend(), add_up_costs);
 }
 

@@ -26,7 +26,7 @@ inline const Costs& costs_of(const Fork* fork) {
 /// It is the same on any number of threads.
 class SplitTree {
 public:
-    SplitTree(std::size_t count, Split split, const Execution& execution);
+    SplitTree(std::size_t count, Split split, std::size_t leaf_size, const Execution& execution);
 
     [[nodiscard]] const Fork* root() const { return root_; }
 

@@ -19,6 +19,51 @@ Foot foot_at(const Triangle& corners, const Projection<double>& projection) {
     return {sqrt(projection.distance2), point_at(corners, weights), weights};
 }
 
+void search_each(const Bvh& bvh, std::span<const ClosestQuery> queries, Match* found) {
+    if (queries.size() >= fewest_to_take_turns && bvh.size > 0)
+        return kernels().closest_to_each(bvh, queries, found);
+    Slot hint = no_slot;
+    for (const auto& [point, limit, skipped] : queries) {
+        *found = closest(bvh, {point, limit, hint}, {{&skipped, 1}});
+        hint = found++->slot;
+    }
+}
+
+/// In a cloud, the distances just found suggest a radius for the next queries, and the few that it
+/// does not settle are searched for. Returns how many it answered before the guesses ceased to pay.
+std::size_t closest_by_guesses(const Bvh& bvh, std::span<const ClosestQuery> queries,
+                               Match* found) {
+    std::size_t done = fewest_to_take_turns;
+    search_each(bvh, queries.first(done), found);
+    SmallVector<ClosestQuery, 256> unsettled;
+    SmallVector<std::size_t, 256> places;
+    for (std::size_t sampled = 0; done < queries.size() && 4 * unsettled.size() < done;) {
+        double sum = 0;
+        double count = 0;
+        for (const Match& match : std::span(found + sampled, found + done)) {
+            sum += match.is_found() ? match.value : 0;
+            count += match.is_found() ? 1 : 0;
+        }
+        const double radius = tuned::radius_over_mean * sum / max(count, 1.0);
+        std::array<ClosestQuery, Kernels::most_cloud_queries> storage;
+        const std::span lot(storage.data(), std::min(storage.size(), queries.size() - done));
+        for (std::size_t i = 0; i < lot.size(); ++i) {
+            lot[i] = queries[done + i];
+            lot[i].limit = min(lot[i].limit, radius);
+        }
+        if (!kernels().closest_in_cloud(bvh, lot, found + done)) break;
+        for (sampled = done; done < sampled + lot.size(); ++done) {
+            unsettled.push_back_if(!found[done].is_found(), queries[done]);
+            places.push_back_if(!found[done].is_found(), done);
+        }
+    }
+    SmallVector<Match, 256> matches;
+    matches.resize(unsettled.size());
+    search_each(bvh, unsettled, matches.begin());
+    for (std::size_t i = 0; i < places.size(); ++i) found[places[i]] = matches[i];
+    return done;
+}
+
 }  // namespace
 
 Match closest(const Bvh& bvh, const NearSearch& search, Skipped skipped) {
@@ -29,13 +74,10 @@ Match closest(const Bvh& bvh, const NearSearch& search, Skipped skipped) {
 }
 
 void closest_to_each(const Bvh& bvh, std::span<const ClosestQuery> queries, Match* found) {
-    if (queries.size() >= fewest_to_take_turns && bvh.size > 0)
-        return kernels().closest_to_each(bvh, queries, found);
-    Slot hint = no_slot;
-    for (const auto& [point, limit, skipped] : queries) {
-        *found = closest(bvh, {point, limit, hint}, {{&skipped, 1}});
-        hint = found++->slot;
-    }
+    std::size_t done = 0;
+    if (bvh.shape == Shape::point && bvh.size > 0 && queries.size() >= Kernels::most_cloud_queries)
+        done = closest_by_guesses(bvh, queries, found);
+    search_each(bvh, queries.subspan(done), found + done);
 }
 
 NearestSearch::NearestSearch(const Bvh& bvh, std::size_t k) : bvh_(bvh), k_(std::min(k, bvh.size)) {

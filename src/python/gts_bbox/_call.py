@@ -13,7 +13,8 @@ Progress = Optional[Callable[[int], object]]
 _FIELD_TYPES: dict[str, Any] = {
     **dict.fromkeys(("distance", "t", "lower", "upper"), np.dtype(float)),
     **dict.fromkeys(("id", "other_id", "part", "link", "other_link"), np.dtype(np.int64)),
-    **dict.fromkeys(("point", "other_point", "barycentric", "shift"), np.dtype((float, 3))),
+    **dict.fromkeys(("point", "other_point", "barycentric"), np.dtype((float, 3))),
+    **dict.fromkeys(("normal", "shift"), np.dtype((float, 3))),
 }
 
 

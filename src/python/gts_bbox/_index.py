@@ -53,7 +53,7 @@ class Index(
         "closest": (_native.index_closest, Closest),
         "signed_distance": (_native.index_signed_distance, Closest),
         "contains": (_native.index_contains, bool),
-        "raycast": (_native.index_raycast, Hit),
+        "raycast": (_native.index_raycast_with_normals, Hit),
         "collides": (_native.index_collides, bool),
         "clearance": (_native.index_clearance_with_tolerance, Clearance),
         "sweep": (_native.index_sweep, Sweep),

@@ -48,8 +48,14 @@ class Hit(_WithIds):
     t: Floats
     id: Integers
     barycentric: Floats
+    normal: Floats
+    """Of length 1, on the front of the face."""
 
-    _OUTPUTS: ClassVar[_Names] = ("t", "id", "barycentric")
+    _OUTPUTS: ClassVar[_Names] = ("t", "id", "barycentric", "normal")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Releases up to 1.2 stored no normals.
+        super().__setstate__({"normal": np.full_like(state["barycentric"], np.nan), **state})
 
 
 @dataclass(frozen=True, eq=False)

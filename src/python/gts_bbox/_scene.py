@@ -36,7 +36,7 @@ class Scene(Searched[SceneClosest, SceneHit, SceneClearance, SceneSweep]):
     _QUERIES = {
         "closest": (_native.scene_closest, SceneClosest),
         "contains": (_native.scene_contains, bool),
-        "raycast": (_native.scene_raycast, SceneHit),
+        "raycast": (_native.scene_raycast_with_normals, SceneHit),
         "collides": (_native.scene_collides, bool),
         "clearance": (_native.scene_clearance, SceneClearance),
         "sweep": (_native.scene_sweep, SceneSweep),

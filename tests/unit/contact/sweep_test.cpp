@@ -44,6 +44,18 @@ TEST(Sweep, SlidingCloseAlongAFloorIsCheap) {
     EXPECT_LT(steps_at(1e-4), 30 * steps_at(0.5) + 20'000);
 }
 
+TEST(Sweep, LargeFlatFacesMeetInAFewStepsForEachFace) {
+    const Pose turn = any_rotation();
+    Index fine(posed(patchwork_cube({64, 64, 64, 64, 64, 64}), turn));
+    fine.options.threads = 1;
+    const std::uint64_t before = steps_spent();
+    const double t =
+        first_contact(fine, fine, shifted_by(turn.turn(Point{2, 0, 0})), shifted_by({}));
+    EXPECT_LT(steps_spent() - before, 20 * fine.size());
+    EXPECT_LE(t, 0.5);
+    EXPECT_GT(t, 0.5 - 1e-6);
+}
+
 TEST(Sweep, OfBoxesInAStraightLineIsThatOfTheirSlabs) {
     for_each_seed(300, [](Random& random) {
         const Point size = abs(random.in_cube(1)) + Point{1e-4, 1e-4, 1e-4};

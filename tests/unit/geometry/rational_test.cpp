@@ -1,6 +1,8 @@
 // The kernels against exact rational arithmetic.
 #include "unit/geometry/rational.hpp"
 
+#include "bvh/build/refittable.hpp"
+#include "bvh/query/raycast.hpp"
 #include "geometry/distance.hpp"
 #include "geometry/intersect.hpp"
 #include "geometry/nearest_points.hpp"
@@ -147,7 +149,14 @@ TEST(Exactly, SegmentsHitWhatTheyMeetOutsideItsPlane) {
         const RationalPoint at = start + expected * direction;
         ASSERT_EQ(hit.has_value(), !clipped({at}, t).empty());
         if (!hit) return;
-        ASSERT_FALSE(surely_misses(s[0], s[1] - s[0], t[0], t[1], t[2], 0));
+        // The search's bounds, its screen and its lanes lose neither the hit nor a bit of it.
+        const std::vector<Ray> rays(9, {s[0], s[0], s[1], -HUGE_VAL, HUGE_VAL});
+        const Bvh tree = RefittableBvh::over(std::span(&t, 1));
+        for (const std::size_t count : {1, 9}) {
+            std::array<FirstHit, 9> found;
+            first_hits(tree, {{rays.data(), count}, nullptr, 0, 0}, found.data());
+            ASSERT_EQ(found[count - 1].match.value, hit->t);
+        }
         ASSERT_LE(abs(expected - hit->t), abs(expected) * 0x1p-38 + 0x1p-1074);
         bool is_on_border = false;
         for (std::size_t i = 0; i < 3; ++i) {
@@ -164,6 +173,18 @@ TEST(Exactly, SegmentsHitWhatTheyMeetOutsideItsPlane) {
         if (expected >= 0 && expected <= 1) {
             ASSERT_TRUE(hit_triangle({s[0], s[0], s[1], 0, 1}, t));
         }
+    });
+}
+
+TEST(Exactly, NormalsAreRightOnSlivers) {
+    for_nasty_triangles(2000, [](const Triangle& t, auto) {
+        const auto c = polygon_of(t);
+        const RationalPoint expected = cross(c[1] - c[0], c[2] - c[0]);
+        if (norm2(expected) == 0) return;
+        const RationalPoint normal = exactly(accurate_normal(t));
+        ASSERT_LE(abs(norm2(normal) - 1), 1e-15);
+        ASSERT_GT(dot(normal, expected), 0);
+        ASSERT_LE(norm2(cross(normal, expected)), 1e-18 * norm2(expected));
     });
 }
 

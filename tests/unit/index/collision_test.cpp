@@ -90,6 +90,7 @@ TEST(Collision, EqualsBruteForceOnTheMovedVertices) {
         ASSERT_EQ(collides(first, second, pose, std::nextafter(distance, 0)), distance == 0);
         ASSERT_TRUE(collides(first, second, pose, distance));
 
+        first.options = {};
         const Points ends = points_of({found.point[0], found.other_point[0]});
         const double error =
             0x1p-44 * (magnitude(a.mesh.bounds()) + magnitude(there.mesh.bounds())) + 0x1p-500;
@@ -97,7 +98,6 @@ TEST(Collision, EqualsBruteForceOnTheMovedVertices) {
         ASSERT_LE(first.closest({ends[0]}).values[0], error);
         ASSERT_LE(there.index().closest({ends[1]}).values[0], error);
 
-        first.options = {};
         first.options.pose = &poses;
         ASSERT_EQ(first.pairs(second, GTS_BB_TEST_EXACT), meeting);
         ASSERT_EQ(first.pairs(second, GTS_BB_TEST_BOXES), boxes_meeting);

@@ -139,7 +139,8 @@ private:
         digest_.add_all(scene.clashes(0, options_), scene.clashes(0.01, solid_),
                         scene.clashes_deeper_than(0.1 * scale_, options_),
                         scene.closest(points_, inf, options_), scene.contains(points_, options_),
-                        scene.raycast(rays(), options_), scene.collides(other_, far_, 0, options_),
+                        scene.raycast_with_normals(rays(), options_),
+                        scene.collides(other_, far_, 0, options_),
                         scene.clearance(other_, far_, inf, 0, options_),
                         scene.sweep(other_, far_, near_, 0, 1e-6 * scale_, options_));
         ask_mechanism(scene);

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "geometry/ray.hpp"
 #include "support/harness.hpp"
 #include "support/index.hpp"
 #include "support/shapes.hpp"
@@ -128,6 +129,59 @@ TEST(Scene, RaysThroughACrowdAgreeWithTheMergedMesh) {
         const Answers expected = Index(merged).raycast(rays);
         EXPECT_TRUE(std::ranges::equal(hits.t, expected.values));
         EXPECT_TRUE(std::ranges::equal(hits.part, expected.ids));
+    });
+}
+
+TEST(Scene, NormalsAreThoseOfTheMovedFaces) {
+    for_each_scene([](Random& random, const Mirror& mirror) {
+        Points origins(200);
+        Points directions(200);
+        for (Point& p : origins) p = random.in_cube(4);
+        for (Point& d : directions) d = random.in_cube(1);
+        const auto hits = mirror.scene.raycast_with_normals(gts_bb::rays(origins, directions));
+        for (std::size_t i = 0; i < origins.size(); ++i) {
+            ASSERT_EQ(std::isnan(hits.normal[i][0]), hits.part[i] < 0);
+            if (hits.part[i] < 0) continue;
+            const auto& [kind, pose] = mirror.parts.at(hits.part[i]);
+            const Point area = vector_area(pose.move(mirror.meshes[kind].triangle(hits.id[i])));
+            ASSERT_LT(norm(Point{hits.normal[i]} - (1 / norm(area)) * area), 1e-9);
+        }
+    });
+}
+
+// These search in bundles.
+TEST(Scene, RaysSideBySideAgreeWithTheMovedParts) {
+    for_each_scene([](Random& random, const Mirror& mirror) {
+        const Point eye = 0.5 * random.on_lattice(8);
+        const Point aim = 0.5 * random.on_lattice(3);
+        const Point step = random.one_of({0x1p-30, 0x1p-8, 0x1p-5}) * random.on_lattice(1);
+        const bool are_parallel = random.one_in(2);
+        Points origins;
+        Points ends;
+        for (int i = -100; i < 101; ++i) {
+            origins.push_back(are_parallel ? eye + i * step : eye);
+            ends.push_back(aim + i * step);
+        }
+        GtsBBRays rays = gts_bb_segments(Rows(origins), Rows(ends));
+        rays.t_min = random.one_of({0.0, 0.5, -inf});
+        rays.t_max = random.one_of({1.0, inf});
+        gts_bb::Options options;
+        options.cull = random.one_of({GTS_BB_CULL_NONE, GTS_BB_CULL_BACK});
+        const auto hits = mirror.scene.raycast(rays, options);
+        for (std::size_t i = 0; i < ends.size(); ++i) {
+            const Ray ray{origins[i], origins[i], ends[i], rays.t_min, rays.t_max};
+            using Best = std::tuple<double, std::int64_t, std::int64_t>;
+            Best first{inf, -1, -1};
+            for (const auto& [id, part] : mirror.parts) {
+                const Mesh& mesh = mirror.meshes[part.first];
+                for (std::size_t face = 0; face < mesh.faces.size(); ++face) {
+                    const auto hit = hit_triangle(ray, part.second.move(mesh.triangle(face)));
+                    if (hit && (options.cull == GTS_BB_CULL_NONE || hit->facing > 0))
+                        first = std::min(first, {hit->t, id, face});
+                }
+            }
+            ASSERT_EQ(Best(hits.t[i], hits.part[i], hits.id[i]), first);
+        }
     });
 }
 

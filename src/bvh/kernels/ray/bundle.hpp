@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bvh/kernels/box/local_box.hpp"
-#include "bvh/kernels/ray/one_ray.hpp"
+#include "bvh/kernels/ray/tracer.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
@@ -28,10 +28,7 @@ public:
         return (entry <= exit).bits() & ((1U << rays_.size()) - 1);
     }
 
-    template <class Search>
-    void start(Search& search, unsigned lane, const Kernels::RayVisitor& visit) const {
-        search.start(bvh_, rays_[lane], local_[lane], first_row_ + lane, visit);
-    }
+    [[nodiscard]] LocalRay operator[](std::size_t lane) const { return local_[lane]; }
 
     /// Returns false, and does nothing, if the rays are too far apart to share much of their way.
     bool search_together(unsigned lanes, const Kernels::RayVisitor& visit) {
@@ -42,19 +39,22 @@ public:
         Vec3<float> thickness;
         for (std::size_t k = 0; k < 3; ++k) {
             thickness[k] = max_of_lanes(off_middle(local_.passing[k]) + off_middle(local_.unit[k]) +
-                                        local_.margin)[0] +
+                                        local_.slopes.margin)[0] +
                            static_cast<float>(derived::float_margin);
         }
         const auto leaves = static_cast<float>(bvh_.packet_places.size());
         if (square(max_norm(thickness)) * max(leaves, 4096.0F) > widest) return false;
         thick_ = local_[middle].slopes;
-        for (std::size_t k = 0; k < 3; ++k)
-            thick_.margin[k] = thickness[k] * abs(thick_.inverse[k]);
+        thick_.margin = max_norm(thickness);
         from_ = min_of_lanes(local_.from);
         to_ = max_of_lanes(local_.to);
         visit_ = &visit;
         local_.to = select(Float8::Mask::from_bits(lanes), local_.to, Float8(-64));
-        std::ranges::fill(t_max_, no_limit);
+        for (std::size_t lane = 0; lane < bundle_width; ++lane) {
+            const Ray& ray = rays_[std::min(lane, rays_.size() - 1)];
+            lines_[lane].set(ray);
+            tracers_[lane] = {&ray, first_row_ + lane, nullptr, ray.t_max};
+        }
         search(bvh_.nodes[bvh_.root()]);
         steps_.finish();
         return true;
@@ -110,9 +110,7 @@ private:
         for (; pairs != 0; pairs &= pairs - 1) {
             const auto pair = static_cast<unsigned>(std::countr_zero(pairs));
             const auto packet = packet_of(node.children[pair / bundle_width]);
-            const Ray& ray = rays_[pair % bundle_width];
-            const unsigned lanes =
-                promising_lanes(bvh_, packet, ray.origin, ray.direction().rounded());
+            const unsigned lanes = lines_[pair % bundle_width].promising_lanes(bvh_, packet);
             *end = {static_cast<std::uint32_t>(packet),
                     static_cast<std::uint16_t>(pair % bundle_width),
                     static_cast<std::uint16_t>(lanes)};
@@ -120,13 +118,10 @@ private:
             steps_.at_packet();
         }
         if (end == promises) return;
-        for (const auto [packet, ray, lanes] : std::span(promises, end)) {
-            for (unsigned left = lanes & used_lanes(bvh_, packet);
-                 left != 0 && t_max_[ray] >= rays_[ray].t_min;) {
-                t_max_[ray] = (*visit_)(first_row_ + ray, slot_of(packet, pop_lowest(left))).t_max;
-            }
-        }
-        const Double8 t_max = Double8::generate([&](std::size_t ray) { return t_max_[ray]; });
+        for (const auto [packet, ray, lanes] : std::span(promises, end))
+            tracers_[ray].visit_hits(bvh_, packet, lanes, *visit_);
+        const Double8 t_max =
+            Double8::generate([&](std::size_t ray) { return tracers_[ray].t_max; });
         local_.to =
             min(local_.to,
                 LocalRays<bundle_width>::narrow(local_.clock.at(t_max, bvh_.frame.scale, 1)));
@@ -141,7 +136,8 @@ private:
     LocalRays<bundle_width> local_;
     Slopes<float> thick_;
     const Kernels::RayVisitor* visit_;
-    double t_max_[bundle_width];
+    Line lines_[bundle_width];
+    Tracer tracers_[bundle_width];
     Steps steps_;
 };
 

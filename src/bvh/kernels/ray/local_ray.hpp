@@ -17,7 +17,7 @@ template <class T>
 struct Slopes {
     Vec3<T> inverse;
     Vec3<T> at_zero;  ///< the parameter where each coordinate is 0
-    Vec3<T> margin;   ///< as a parameter
+    T margin;
 
     [[nodiscard]] Passage through(const Vec3<Float8>& centre, const Vec3<Float8>& half_size,
                                   Float8 from, Float8 to) const {
@@ -26,9 +26,9 @@ struct Slopes {
         for (std::size_t k = 0; k < 3; ++k) {
             const Float8 rate(inverse[k]);
             const Float8 middle = multiply_add(centre[k], rate, Float8(at_zero[k]));
-            const Float8 half = multiply_add(half_size[k], abs(rate), Float8(margin[k]));
-            enters[k] = middle - half;
-            exits[k] = middle + half;
+            const Float8 half = half_size[k] + Float8(margin);
+            enters[k] = multiply_subtract_from(half, abs(rate), middle);
+            exits[k] = multiply_add(half, abs(rate), middle);
         }
         return {max(max(enters[0], enters[1]), max(enters[2], from)),
                 min(min(exits[0], exits[1]), min(exits[2], to))};
@@ -55,18 +55,30 @@ struct LocalRay {
     LocalClock<double> clock;
     float from;
     float to;
+
+    [[nodiscard]] Passage through(const Node& node) const {
+        return slopes.through(load(node.centre), load(node.half_size), Float8(from), Float8(to));
+    }
+
+    /// It passes through nothing once it is over.
+    void end_at(double t_max, const Frame& frame) {
+        to = static_cast<float>(select(Double2(-no_limit) < Double2(t_max),
+                                       clock.at(Double2(t_max), frame.scale, 1), Double2(-64))[0]);
+    }
 };
 
+/// With its last number twice.
+inline Double4 lanes_of(const Point& v) {
+    return Double4::generate([&](std::size_t k) { return v[std::min<std::size_t>(k, 2)]; });
+}
+
 /// For one ray that has a length. It is `LocalRays` with the three axes in lanes.
-inline LocalRay local_ray_of(const Frame& frame, const Ray& ray, double thickness) {
-    const auto lanes = [](const Point& v) {
-        return Double4::generate([&](std::size_t k) { return v[std::min<std::size_t>(k, 2)]; });
-    };
+inline LocalRay local_ray_of(const Frame& frame, Double4 origin, Double4 direction,
+                             double thickness, double t_min, double t_max) {
     const auto narrow = [](Double4 v) {
         return Float4::generate([&](std::size_t k) { return v[k]; });
     };
-    const Double4 direction = lanes(ray.direction().rounded());
-    const Double4 start = Double4(frame.scale) * (lanes(ray.origin) - lanes(frame.centre));
+    const Double4 start = Double4(frame.scale) * (origin - lanes_of(frame.centre));
     const Double4 speed = max_of_lanes(abs(direction));
     const Double4 scaled = direction / speed;
     // Any of the longest components will do.
@@ -83,10 +95,10 @@ inline LocalRay local_ray_of(const Frame& frame, const Ray& ray, double thicknes
     const Float4 inverse = Float4(1) / select(abs(unit) < least, least, unit);
     const Float4 passing = narrow(clamp(start + shift * scaled, Double4(-4), Double4(4)));
     const auto axes = [](Float4 v) { return Vec3<float>{v[0], v[1], v[2]}; };
-    return {{axes(inverse), axes(Float4(0) - passing * inverse), axes(margin * abs(inverse))},
+    return {{axes(inverse), axes(Float4(0) - passing * inverse), margin[0]},
             clock,
-            static_cast<float>(clock.at(Double2(ray.t_min), frame.scale, -1)[0]),
-            static_cast<float>(clock.at(Double2(ray.t_max), frame.scale, 1)[0])};
+            static_cast<float>(clock.at(Double2(t_min), frame.scale, -1)[0]),
+            static_cast<float>(clock.at(Double2(t_max), frame.scale, 1)[0])};
 }
 
 /// A ray in each of `width` lanes. One of no length has `from` beyond `to`.
@@ -129,7 +141,7 @@ struct LocalRays {
             clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_max; }), frame.scale, 1));
 
         // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        margin = narrow(min(
+        slopes.margin = narrow(min(
             Wide(derived::float_margin) + Wide(derived::slide_error) * max_norm(start), Wide(16)));
         const Narrow least(derived::least_float_component);
 #pragma GCC unroll 3
@@ -138,7 +150,6 @@ struct LocalRays {
             unit[k] = narrow(scaled[k]);
             slopes.inverse[k] = Narrow(1) / select(abs(unit[k]) < least, least, unit[k]);
             slopes.at_zero[k] = Narrow(0) - passing[k] * slopes.inverse[k];
-            slopes.margin[k] = margin * abs(slopes.inverse[k]);
         }
     }
 
@@ -146,7 +157,7 @@ struct LocalRays {
         const auto of = [&](const Vec3<Narrow>& v) {
             return Vec3<float>{v[0][lane], v[1][lane], v[2][lane]};
         };
-        return {{of(slopes.inverse), of(slopes.at_zero), of(slopes.margin)},
+        return {{of(slopes.inverse), of(slopes.at_zero), slopes.margin[lane]},
                 {clock.speed[lane], clock.shift[lane], clock.slack[lane]},
                 from[lane],
                 to[lane]};
@@ -154,7 +165,6 @@ struct LocalRays {
 
     Vec3<Narrow> passing;  ///< the point at parameter 0
     Vec3<Narrow> unit;
-    Narrow margin;
     Slopes<Narrow> slopes;
     LocalClock<Wide> clock;
     Narrow from;

@@ -1,138 +1,218 @@
-// Triangles along many rays, whose searches take turns.
+// Triangles along many rays, whose searches take turns. There is a queue for each kind of step, so
+// that each loop does one kind of work.
 #include "bvh/kernels/ray/bundle.hpp"
-
-#include <cassert>
+#include "bvh/kernels/ray/one_ray.hpp"
+#include "bvh/kernels/ray/ray_stack.hpp"
 #include "bvh/kernels/traverse/turns.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// One ray's front-to-back search.
-class RayWalk {
-public:
-    void start(const Bvh& bvh, const Ray& ray, const LocalRay& local, std::size_t row,
-               const Kernels::RayVisitor& visit) {
-        probe_.start(bvh, ray, local, row, visit);
-        path_[0] = {bvh.root(), all_lanes};
-        depth_ = 1;
-        is_at_leaf_ = 0;
-    }
-
-    /// These are 0 or 1. If both are 0, the search is over.
-    [[nodiscard]] std::size_t is_at_leaf() const { return is_at_leaf_; }
-    [[nodiscard]] std::size_t is_at_node() const {
-        return static_cast<std::size_t>(depth_ > 0) & ~is_at_leaf_;
-    }
-
-    /// A node is tested anew each time the search returns to it, which spares sorting its children
-    /// and drops those now out of reach.
-    void test_node(const Bvh& bvh) {
-        const Level& level = path_[depth_ - 1];
-        node_ = &bvh.nodes[level.node];
-        if (node_->kind != NodeKind::plain) [[unlikely]] {
-            return search_alone(bvh);
-        }
-        const auto [entry, exit] = probe_.passage(*node_);
-        const auto is_open =
-            both(entry <= exit, Float8::Mask::from_bits(level.lanes & node_->used_lanes));
-        entries_ = select(is_open, entry, Float8(std::numeric_limits<float>::max()));
-        lanes_ = is_open.bits();
-    }
-
-    void choose_child() { lane_ = std::countr_zero((entries_ <= min_of_lanes(entries_)).bits()); }
-
-    void enter_child(const Bvh& bvh) {
-        const unsigned has_child = is_any(lanes_);
-        child_ = node_->children[lane_] * has_child;
-        prefetch<Shape::triangle, RayProbe<>::lines_read>(bvh, child_);
-        const unsigned lanes_left = lanes_ & ~(1U << lane_);
-        path_[depth_ - 1].lanes = lanes_left;
-        const std::size_t kept = depth_ - 1 + is_any(lanes_left);
-        is_at_leaf_ = child_ / leaf_flag;
-        depth_ = kept + has_child - is_at_leaf_;
-        assert(kept <= max_depth);
-        path_[kept] = {child_, all_lanes};
-    }
-
-    /// Returns 1 if the ray may hit a triangle there, and otherwise 0.
-    unsigned screen_leaf() {
-        is_at_leaf_ = 0;
-        lanes_ = probe_.screen_packet(packet_of(child_));
-        return is_any(lanes_);
-    }
-
-    void visit_leaf() {
-        probe_.visit_lanes(packet_of(child_), lanes_);
-        if (probe_.is_over()) depth_ = 0;
-    }
-
-    void finish() { probe_.finish(); }
-
-private:
-    static constexpr unsigned all_lanes = 0xff;
-
+/// One ray's front-to-back search. Through instances, it has one stack for both levels.
+struct RayWalk {
+    /// A tree, and the ray in its local units.
     struct Level {
-        Child node;
-        unsigned lanes;  ///< not yet tried
+        LocalRay local;
+        const Node* nodes;
+        const Bvh* bvh;
+        std::size_t floor;  ///< of the stack
     };
 
-    [[gnu::noinline, gnu::flatten]] void search_alone(const Bvh& bvh) {
-        NearestFirst(bvh, probe_).search(*node_, node_->used_lanes);
-        entries_ = Float8(0);
-        lanes_ = 0;
+    void enter(const Bvh& bvh, const LocalRay& local) {
+        level = {local, bvh.nodes.begin(), &bvh, stack.push_end()};
+        child = bvh.root();
+        node = level.nodes + child;
     }
 
-    Float8 entries_;
-    RayProbe<> probe_;
-    const Node* node_;
-    unsigned lanes_;  ///< those of the node or the packet that the ray may pass through
-    unsigned lane_;
-    Child child_;
-    std::size_t is_at_leaf_;
-    std::size_t depth_;
-    Level path_[max_depth + 1];
+    void go_to(Child next) {
+        child = next;
+        node = level.nodes + (next & (next / leaf_flag - 1));
+        prefetch_lines<4>(reinterpret_cast<std::uintptr_t>(node));
+    }
+
+    /// Follows the tracer's end.
+    void shorten() {
+        level.local.end_at(tracer.t_max, level.bvh->frame);
+        stack.cull(level.floor, level.local.to);
+    }
+
+    OpenChildren open;  ///< of the node, or of the packet
+    Level level;
+    const Node* node;  ///< if `child` is one
+    Child child;       ///< the next to visit
+    Tracer tracer;
+    Line line;
+    Level above;  ///< while it is in an instance
+    double t_max_above;
+    RayStack stack;
+};
+
+template <bool has_instances>
+class RayTurns {
+public:
+    RayTurns(const Bvh& top, const Instance* instances, std::span<const Ray> rays,
+             Kernels::RayVisitor visit)
+        : top_(top), instances_(instances), rays_(rays), visit_(visit) {}
+
+    void run() {
+        if (top_.size == 0) return;
+        for (RayWalk& walk : walks_) idle_.add_if(1, walk);
+        const LocalBox whole = to_local(top_.frame, top_.bounds);
+        for (std::size_t row = 0; row < rays_.size() || idle_.size() < rays_at_once;) {
+            for (; row < rays_.size() && idle_.size() >= bundle_width; row += bundle_width)
+                start_bundle(row, whole);
+            // What is requested here arrives while the nodes are opened.
+            sort_leaves();
+            open_nodes();
+            visit_packets();
+            if constexpr (has_instances) change_levels();
+        }
+        steps_.finish();
+    }
+
+private:
+    static constexpr std::size_t rays_at_once = 32;
+    using Walks = Queue<RayWalk, rays_at_once>;
+
+    [[gnu::noinline, gnu::flatten]] void start_bundle(std::size_t row, const LocalBox& whole) {
+        RayBundle bundle(top_, rays_, row);
+        unsigned lanes = bundle.lanes_through(whole);
+        if (lanes == 0 || (!has_instances && bundle.search_together(lanes, visit_))) return;
+        while (lanes != 0) {
+            const unsigned lane = pop_lowest(lanes);
+            const Ray& ray = rays_[row + lane];
+            RayWalk& walk = idle_.pop();
+            walk.tracer = {&ray, row + lane, nullptr, ray.t_max};
+            if constexpr (!has_instances) walk.line.set(ray);
+            walk.stack.clear();
+            walk.enter(top_, bundle[lane]);
+            at_node_.add_if(1, walk);
+        }
+    }
+
+    /// Moves walks to the queues of their next children.
+    void file(Walks& walks) {
+        walks.deal(at_node_, at_leaf_, [](const RayWalk& walk) { return walk.child / leaf_flag; });
+    }
+
+    void pop_and_file(Walks& walks) {
+        for (RayWalk* walk : walks) walk->go_to(walk->stack.pop());
+        file(walks);
+    }
+
+    // In several short loops, since the CPU overlaps only as many walks as it can see.
+    [[gnu::noinline, gnu::flatten]] void open_nodes() {
+        steps_.add(at_node_.size());
+        for (RayWalk* walk : at_node_) {
+            const Node& node = *walk->node;
+            walk->open.find(node, walk->level.local.through(node));
+            if (node.kind != NodeKind::plain || !walk->stack.has_room()) [[unlikely]] {
+                search_alone(*walk);
+            }
+        }
+        for (RayWalk* walk : at_node_) walk->go_to(walk->stack.descend(*walk->node, walk->open));
+        file(at_node_);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void sort_leaves() {
+        Walks over;
+        at_leaf_.deal(at_packet_, over, [](const RayWalk& walk) { return walk.child == no_child; });
+        if constexpr (has_instances) {
+            const auto is_above = [](const RayWalk& walk) {
+                return walk.tracer.instance == nullptr;
+            };
+            at_packet_.deal(at_packet_, entering_, is_above);
+            over.deal(leaving_, idle_, is_above);
+            for (const RayWalk* walk : entering_)
+                prefetch_lines<3>(
+                    reinterpret_cast<std::uintptr_t>(&instances_[packet_of(walk->child)]));
+        } else {
+            for (RayWalk* walk : over) idle_.add_if(1, *walk);
+        }
+        for (const RayWalk* walk : at_packet_)
+            prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(
+                &walk->level.bvh->corners[3 * packet_of(walk->child)]));
+    }
+
+    [[gnu::noinline, gnu::flatten]] void visit_packets() {
+        steps_.add(at_packet_.size());
+        for (RayWalk* walk : at_packet_)
+            walk->open.lanes = walk->line.promising_lanes(*walk->level.bvh, packet_of(walk->child));
+        Walks hitting;
+        for (RayWalk* walk : at_packet_) hitting.add_if(is_any(walk->open.lanes), *walk);
+        for (RayWalk* walk : hitting)
+            walk->tracer.visit_hits(*walk->level.bvh, packet_of(walk->child), walk->open.lanes,
+                                    visit_);
+        for (RayWalk* walk : hitting) walk->shorten();
+        pop_and_file(at_packet_);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void change_levels() {
+        Walks shortened;
+        for (RayWalk* walk : leaving_) {
+            walk->level = walk->above;
+            walk->tracer.instance = nullptr;
+            shortened.add_if(walk->tracer.t_max < walk->t_max_above, *walk);
+        }
+        for (RayWalk* walk : shortened) walk->shorten();
+        pop_and_file(leaving_);
+
+        steps_.add(entering_.size());
+        for (RayWalk* walk : entering_) {
+            walk->above = walk->level;
+            walk->t_max_above = walk->tracer.t_max;
+            walk->tracer.instance = &instances_[packet_of(walk->child)];
+            walk->open.lanes = walk->line.set(*walk->tracer.ray, *walk->tracer.instance);
+        }
+        for (RayWalk* walk : entering_) {
+            const Bvh& bvh = *walk->tracer.instance->bvh;
+            if (walk->open.lanes != 0) [[likely]] {
+                walk->enter(bvh,
+                            walk->line.in(bvh.frame, walk->tracer.ray->t_min, walk->tracer.t_max));
+            } else {
+                trace(bvh, walk->tracer, visit_);
+                walk->child = no_child;
+            }
+        }
+        file(entering_);
+    }
+
+    /// For a node that floats do not serve, or a stack that is full.
+    [[gnu::noinline, gnu::flatten]] void search_alone(RayWalk& walk) {
+        const Bvh& bvh = *walk.level.bvh;
+        if (has_instances && walk.tracer.instance == nullptr) {
+            walk.line.set(*walk.tracer.ray);
+            RayProbe<Shape::box>(bvh, walk.tracer, walk.line, walk.level.local, visit_, instances_)
+                .search_under(*walk.node);
+        } else {
+            RayProbe<Shape::triangle>(bvh, walk.tracer, walk.line, walk.level.local, visit_)
+                .search_under(*walk.node);
+        }
+        walk.shorten();
+        walk.open.lanes = 0;
+    }
+
+    RayWalk walks_[rays_at_once];
+    const Bvh& top_;
+    const Instance* instances_;
+    std::span<const Ray> rays_;
+    Kernels::RayVisitor visit_;
+    Walks idle_;
+    Walks at_node_;
+    Walks at_leaf_;  ///< or at the end of a tree
+    Walks at_packet_;
+    Walks entering_;
+    Walks leaving_;
+    Steps steps_;
 };
 
 [[gnu::flatten]] void visit_along(const Bvh& bvh, std::span<const Ray> rays,
                                   Kernels::RayVisitor visit) {
-    if (bvh.size == 0) return;
-    constexpr std::size_t rays_at_once = 24;
-    using Walks = Queue<RayWalk, rays_at_once>;
-    RayWalk walks[rays_at_once];
-    Walks idle;
-    Walks at_node;
-    Walks at_leaf;
-    Walks hitting;
-    for (RayWalk& walk : walks) idle.add_if(1, walk);
-    const auto file = [&](RayWalk& walk) {
-        const std::size_t is_at_node = walk.is_at_node();
-        const std::size_t is_at_leaf = walk.is_at_leaf();
-        at_node.add_if(is_at_node, walk);
-        at_leaf.add_if(is_at_leaf, walk);
-        idle.add_if(1 - is_at_node - is_at_leaf, walk);
-    };
-    const LocalBox whole = to_local(bvh.frame, bvh.bounds);
-    for (std::size_t row = 0; row < rays.size() || at_node.size() + at_leaf.size() > 0;) {
-        for (; row < rays.size() && idle.size() >= bundle_width; row += bundle_width) {
-            RayBundle bundle(bvh, rays, row);
-            unsigned lanes = bundle.lanes_through(whole);
-            if (lanes == 0 || bundle.search_together(lanes, visit)) continue;
-            while (lanes != 0) {
-                RayWalk& walk = idle.pop();
-                bundle.start(walk, pop_lowest(lanes), visit);
-                at_node.add_if(1, walk);
-            }
-        }
-        for (RayWalk* walk : at_leaf) hitting.add_if(walk->screen_leaf(), *walk);
-        hitting.drain([](RayWalk& walk) { walk.visit_leaf(); });
-        at_leaf.drain(file);
-        for (RayWalk* walk : at_node) walk->test_node(bvh);
-        for (RayWalk* walk : at_node) walk->choose_child();
-        at_node.drain([&](RayWalk& walk) {
-            walk.enter_child(bvh);
-            file(walk);
-        });
-    }
-    for (RayWalk& walk : walks) walk.finish();
+    RayTurns<false>(bvh, nullptr, rays, visit).run();
+}
+
+[[gnu::flatten]] void visit_instances_along(const Instances& instances, std::span<const Ray> rays,
+                                            Kernels::RayVisitor visit) {
+    RayTurns<true>(instances.top, instances.by_packet.begin(), rays, visit).run();
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -1,0 +1,36 @@
+// Trees of triangles in poses, under one more tree that rays search.
+#pragma once
+
+#include "bvh/bvh.hpp"
+#include "geometry/pose.hpp"
+
+namespace gts_bbox {
+
+/// A tree in a pose, as a ray needs it.
+struct Instance {
+    /// The columns of the inverse pose, each with its last number twice.
+    alignas(32) double way_back[4][4];
+    const Bvh* bvh;
+    const Pose* pose;
+    /// A ray's way back is off by this, times the sum of `magnitude` and that of its origin. It is
+    /// infinite if the pose has no usable inverse.
+    double slack;
+    double magnitude;
+};
+
+struct Instances {
+    /// `corners` has the low and the high corner of the box around each.
+    Instances(std::span<const Instance> given, std::span<const Point> corners);
+
+    [[nodiscard]] std::size_t bytes() const { return top.bytes() + by_packet.bytes(); }
+    /// Its position among those given.
+    [[nodiscard]] Id id_of(const Instance& instance) const {
+        return top.ids[slot_of(&instance - by_packet.begin(), 0)];
+    }
+
+    /// Each of its packets stands for one instance, and has no corners.
+    Bvh top;
+    Buffer<Instance> by_packet;
+};
+
+}  // namespace gts_bbox
