@@ -64,6 +64,7 @@ sources = files(
   'bvh/instances.cpp',
   'bvh/kernels.cpp',
   'bvh/posed.cpp',
+  'bvh/ray_tree.cpp',
   'bvh/query/nearest.cpp',
   'bvh/query/overlap.cpp',
   'bvh/query/raycast.cpp',

@@ -15,6 +15,8 @@ Instances::Instances(std::span<const Instance> given, std::span<const Point> cor
     fit(top, boxes.vertices, nullptr, bounds, one_thread);
     refine(top);
     top.corners = {};
+    top_tree = RayTree(top);
+    for (const Instance& instance : given) packets += instance.bvh->packet_places.size();
     by_packet = Buffer<Instance>(given.size());
     for (const Slot slot : top.slots()) by_packet[slot / packet_width] = given[top.ids[slot]];
 }

@@ -64,17 +64,34 @@ struct Gathering {
 /// How a search goes on after a primitive. Copies of it that have higher ids may be passed over.
 enum class Next { stop, go_on, skip_copies };
 
-struct FoundHit {
-    std::size_t ray;
-    const Instance* instance;  ///< if the triangle is of one
-    Slot slot;
-    RayHit hit;
+/// Rays, and the triangles that they pass through unseen.
+struct RayBatch {
+    std::span<const Ray> rays;
+    const Id* skipped = nullptr;  ///< `skips_per_ray` for each
+    std::size_t skips_per_ray = 0;
+    int culled_facing = 0;  ///< 0 if none
+
+    [[nodiscard]] bool skips(std::size_t ray, Id id) const {
+        return skips_per_ray != 0 &&
+               Skipped{{skipped + ray * skips_per_ray, skips_per_ray}}.has(id);
+    }
 };
 
-/// What a ray still looks for, after a triangle.
-struct RayInterest {
-    double t_max;       ///< it counts if it is sooner, and minus infinity ends the search
-    bool wants_copies;  ///< of that triangle, with higher ids
+enum class WantedHits {
+    first,  ///< with those that tie with it, but for its copies; and perhaps some later ones
+    any,    ///< whose numbers may be left out
+    all,
+};
+
+struct RaySearch : RayBatch {
+    WantedHits wanted;
+};
+
+/// A triangle, and the ray that is cast at it.
+struct RayTarget {
+    const Instance* instance;  ///< if the triangle is of one
+    std::uint32_t ray;
+    Slot slot;
 };
 
 /// Two trees, or parts of them, and how near their primitives must be.
@@ -97,7 +114,7 @@ struct Kernels {
     /// Returns the new limit, which is no greater. One of negative value ends the search.
     using NearVisitor = FunctionRef<Match(Match match)>;
     using OverlapVisitor = FunctionRef<Next(Slot slot)>;
-    using RayVisitor = FunctionRef<RayInterest(const FoundHit& found)>;
+    using RayVisitor = FunctionRef<void(const RayTarget& target, const RayHit& hit)>;
     /// Returns the new limit, which is no greater. A negative one ends the search.
     using PairVisitor = FunctionRef<double(Slot first, Slot second)>;
 
@@ -135,15 +152,15 @@ struct Kernels {
     void (*visit_overlapping)(const Bvh& bvh, const Box3& box, OverlapTest test,
                               OverlapVisitor visit);
 
-    /// Visits, roughly front to back, each hit that is no later than its ray's end at that time.
-    /// Rays may take turns.
-    void (*visit_along)(const Bvh& bvh, std::span<const Ray> rays, RayVisitor visit);
-    void (*visit_instances_along)(const Instances& instances, std::span<const Ray> rays,
+    /// Visits the wanted hits, in no fixed order. The rays take turns.
+    void (*visit_along)(const Bvh& bvh, const RayTree& tree, const RaySearch& search,
+                        RayVisitor visit);
+    /// These rays skip nothing.
+    void (*visit_instances_along)(const Instances& instances, const RaySearch& search,
                                   RayVisitor visit);
-    /// The same for one ray, which already ends at `t_max`. The tree is that of `instance`, unless
-    /// that is null.
-    void (*visit_along_one)(const Bvh& bvh, const Instance* instance, const Ray& ray, double t_max,
-                            RayVisitor visit);
+    /// For one of the rays, which need not go beyond `t_max`. The tree may be that of an instance.
+    void (*visit_along_one)(const Bvh& bvh, const Instance* instance, const RaySearch& search,
+                            std::size_t row, double t_max, RayVisitor visit);
 
     /// Visits, once, each pair whose boxes overlap; or, for the exact test, at least each pair that
     /// is within the limit at that time, the nearer ones tending to come first.

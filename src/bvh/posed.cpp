@@ -51,12 +51,14 @@ void Posed::visit_moved_boxes(const Box3& box, Kernels::OverlapVisitor visit) co
         [&](Slot slot) { return visit(slot) != Next::stop; });
 }
 
-Instance Posed::instance() const {
+Instance Posed::instance(const RayTree* tree) const {
     Instance own{{},
                  bvh_,
+                 tree,
                  pose(),
                  inverse().is_usable() ? slack_rate() : no_limit,
-                 magnitude() + derived::least_length};
+                 magnitude() + derived::least_length,
+                 sign(pose_->determinant())};
     const auto& [rows, shift] = inverse().pose;
     for (std::size_t i = 0; i < 16; ++i) {
         const std::size_t row = std::min<std::size_t>(i % 4, 2);
@@ -67,16 +69,17 @@ Instance Posed::instance() const {
 
 double Posed::first_hit(const Ray& ray) const {
     double least = no_limit;
-    visit_along(ray, ray.t_max, [&](const FoundHit& found) {
-        return RayInterest{least = found.hit.t, false};
-    });
+    visit_first_hits({{&ray, 1}}, 0, ray.t_max,
+                     [&](const RayTarget&, const RayHit& hit) { least = min(least, hit.t); });
     return least;
 }
 
-void Posed::visit_along(const Ray& ray, double t_max, Kernels::RayVisitor visit) const {
-    if (!pose_) return kernels().visit_along_one(*bvh_, nullptr, ray, t_max, visit);
-    const Instance own = instance();
-    kernels().visit_along_one(*bvh_, &own, ray, t_max, visit);
+void Posed::visit_first_hits(const RayBatch& batch, std::size_t row, double t_max,
+                             Kernels::RayVisitor visit) const {
+    const RaySearch search{batch, WantedHits::first};
+    if (!pose_) return kernels().visit_along_one(*bvh_, nullptr, search, row, t_max, visit);
+    const Instance own = instance(nullptr);
+    kernels().visit_along_one(*bvh_, &own, search, row, t_max, visit);
 }
 
 }  // namespace gts_bbox

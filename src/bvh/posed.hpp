@@ -58,7 +58,7 @@ public:
         return slack_rate() * (size + magnitude()) + derived::least_length;
     }
     /// It needs a pose, and must stay where it is while the result lives.
-    [[nodiscard]] Instance instance() const;
+    [[nodiscard]] Instance instance(const RayTree* tree) const;
 
     /// The first match that comes before `limit`, or else `limit`.
     [[nodiscard]] Match closest(const Point& p, Match limit = Match::none()) const;
@@ -73,8 +73,9 @@ public:
     }
     /// The least t at which the ray hits a triangle, or infinity.
     [[nodiscard]] double first_hit(const Ray& ray) const;
-    /// Visits the ray's hits up to `t_max`.
-    void visit_along(const Ray& ray, double t_max, Kernels::RayVisitor visit) const;
+    /// For one ray of the batch, which need not go beyond `t_max`.
+    void visit_first_hits(const RayBatch& batch, std::size_t row, double t_max,
+                          Kernels::RayVisitor visit) const;
 
 private:
     [[nodiscard]] double slack_rate() const {

@@ -39,6 +39,8 @@ inline constexpr double side_error = 4 * epsilon;
 inline constexpr double axes_error = 8 * epsilon;
 /// Sliding a ray's origin to the frame.
 inline constexpr double slide_error = 16 * epsilon;
+/// Four times what shearing along a ray may move a corner by.
+inline constexpr double shear_error = 64 * epsilon;
 /// The gap between the children of two trees, and between two triangles, along an axis.
 inline constexpr double child_gap_error = 64 * epsilon;
 inline constexpr double triangle_gap_error = 512 * epsilon;

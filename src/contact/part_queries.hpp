@@ -37,7 +37,7 @@ inline bool contains(const Part& part, const Point& p) {
 inline void first_hits(const Part& part, const RayBatch& batch, FirstHit* hits,
                        const Part** parts) {
     std::fill_n(parts, batch.rays.size(), &part);
-    first_hits(part.posed.bvh(), batch, hits);
+    first_hits(part.posed.bvh(), part.model->ray_tree_for(batch.rays.size()), batch, hits);
 }
 
 }  // namespace gts_bbox

@@ -67,8 +67,9 @@ double exact_t(const Ray& ray, const Triangle& triangle, unsigned edges) {
 
 }  // namespace
 
-std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle) {
-    const HitEstimate<double> hit(ray, triangle);
+[[gnu::flatten]] std::optional<RayHit> hit_triangle(const Ray& ray, const Triangle& triangle) {
+    const HitEstimate<double> hit(ray.origin, ray.direction().rounded(), ray.t_min, ray.t_max,
+                                  triangle);
     if (hit.is_beside) return {};
     if (!hit.is_certain) return hit_exactly(ray, triangle, hit.weights);
     if (hit.t < ray.t_min || hit.t > ray.t_max) return {};

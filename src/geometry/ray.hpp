@@ -44,10 +44,9 @@ template <class T>
 struct HitEstimate {
     using Flag = decltype(T() < T());
 
-    HitEstimate(const Ray& ray, const std::array<Vec3<T>, 3>& triangle) {
+    HitEstimate(const Vec3<T>& origin, const Vec3<T>& direction, const T& t_min, const T& t_max,
+                const std::array<Vec3<T>, 3>& triangle) {
         const auto& [a, b, c] = triangle;
-        const auto origin = vec_cast<T>(ray.origin);
-        const auto direction = vec_cast<T>(ray.direction().rounded());
         weights = {estimate_triple_product(direction, b - origin, c - b),
                    estimate_triple_product(direction, c - origin, a - c),
                    estimate_triple_product(direction, a - origin, b - a)};
@@ -72,8 +71,7 @@ struct HitEstimate {
         const T doubt = T(4 * derived::t_tolerance) * size;
         const T finite = clamp(t, T(Limits::lowest()), T(Limits::max()));
         const Flag is_normal = both(T(Limits::min()) <= size, abs(t) <= size);
-        const Flag is_off_ends =
-            min(abs(finite - T(ray.t_min)), abs(finite - T(ray.t_max))) > doubt;
+        const Flag is_off_ends = min(abs(finite - t_min), abs(finite - t_max)) > doubt;
         is_certain = both(both(has_signs, are_accurate), both(is_normal, is_off_ends));
     }
 

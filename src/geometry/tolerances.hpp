@@ -42,8 +42,6 @@ inline constexpr double rough_quotient_error = 16 * epsilon;
 inline constexpr double move_error = 16 * epsilon;
 /// Of a pose's stretch, relative to it.
 inline constexpr double stretch_error = 32 * epsilon;
-/// Of the side of an edge that a ray passes, relative to the product of the three lengths in it.
-inline constexpr double ray_side_error = 256 * epsilon;
 
 /// A hit's t and weights are estimated only where their parts are this good, relatively.
 inline constexpr double t_tolerance = 0x1p-40;

@@ -110,13 +110,13 @@ GtsBBStatus gts_bb_scene_raycast_with_normals(const GtsBBScene* scene, const Gts
 GtsBBStatus gts_bb_index_raycast_any(const GtsBBIndex* index, const GtsBBRays* rays,
                                      const GtsBBOptions* options, uint8_t* hit) {
     return guarded(__func__, [&] {
-        const Bvh& bvh = required(index, "index").triangles();
+        const Model& mesh = required(index, "index").mesh();
         const RayRows rows(rays, options, option::skip);
         parallel_for(rows.count(), rows_per_run, rows.call().execution(),
                      [&](std::size_t begin, std::size_t end) {
                          std::array<bool, rows_per_run> are_hit;
-                         any_hits(bvh, RayRun<rows_per_run>(rows, begin, end).batch(),
-                                  are_hit.data());
+                         any_hits(mesh.bvh(), mesh.ray_tree_for(end - begin),
+                                  RayRun<rows_per_run>(rows, begin, end).batch(), are_hit.data());
                          if (hit != nullptr) std::copy_n(are_hit.begin(), end - begin, hit + begin);
                      });
     });

@@ -25,7 +25,7 @@ void find_first_hit(const Part& part, const Ray& ray, const HitOutputs& out) {
     check_t_range(ray.t_min, ray.t_max);
     const Ray* usable = is_usable(ray) ? &ray : nullptr;
     FirstHit first;
-    if (usable != nullptr) first_hits(part.posed.bvh(), {{usable, 1}, nullptr, 0, 0}, &first);
+    if (usable != nullptr) first_hits(part.posed.bvh(), nullptr, {{usable, 1}}, &first);
     out.write(0, usable, first, &part);
 }
 
@@ -84,7 +84,7 @@ GtsBBStatus gts_bb_index_raycast_any_one(const GtsBBIndex* index, double x, doub
         const Bvh& bvh = required(index, "index").triangles();
         check_t_range(t_min, t_max);
         bool is_hit = false;
-        if (is_usable(ray)) any_hits(bvh, {{&ray, 1}, nullptr, 0, 0}, &is_hit);
+        if (is_usable(ray)) any_hits(bvh, nullptr, {{&ray, 1}}, &is_hit);
         write_row(hit, 0, is_hit);
     });
 }

@@ -15,6 +15,10 @@ std::shared_ptr<Adjacency> Model::adjacency() const {
     return made;
 }
 
+const RayTree& Model::ray_tree() const {
+    return ray_tree_.get([&] { return std::make_unique<RayTree>(bvh()); });
+}
+
 const Components& Model::components() const {
     return components_.get([&] { return std::make_unique<Components>(bvh()); });
 }
@@ -91,6 +95,7 @@ void Model::move_to(const Coordinates& vertices, const Box3& bounds, const Execu
     surface_.reset();
     prepared_.reset();
     components_.reset();
+    ray_tree_.reset();
     memory_.reset();
 }
 
@@ -102,8 +107,8 @@ std::size_t Model::bytes() const {
     const auto of = [](const auto* part) { return part == nullptr ? 0 : part->bytes(); };
     const Prepared* prepared = prepared_.peek();
     const Adjacency* adjacency = prepared == nullptr ? nullptr : prepared->adjacency.get();
-    return sizeof *this + tree_.bytes() + recipe_.unwelded_indices.bytes() + of(solid_if_ready()) +
-           of(adjacency) +
+    return sizeof *this + tree_.bytes() + of(ray_tree_.peek()) + recipe_.unwelded_indices.bytes() +
+           of(solid_if_ready()) + of(adjacency) +
            (earlier_adjacency_.get() == adjacency ? 0 : of(earlier_adjacency_.get())) +
            of(components_.peek()) + of(surface_.peek()) + of(repaired_.peek()) +
            of(winding_number_.peek());

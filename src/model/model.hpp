@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bvh/build/refittable.hpp"
+#include "bvh/ray_tree.hpp"
 #include "model/components.hpp"
 #include "solid/field/winding_number.hpp"
 #include "solid/repair/adjacency.hpp"
@@ -29,6 +30,11 @@ public:
     [[nodiscard]] const Recipe& recipe() const { return recipe_; }
 
     // These need triangles.
+    [[nodiscard]] const RayTree& ray_tree() const;
+    /// Null for rays that are too few to take turns.
+    [[nodiscard]] const RayTree* ray_tree_for(std::size_t rays) const {
+        return rays < 8 ? nullptr : &ray_tree();
+    }
     [[nodiscard]] const Components& components() const;
     [[nodiscard]] const Solid& solid() const;
     [[nodiscard]] const Surface& surface() const;
@@ -61,6 +67,7 @@ private:
     std::shared_ptr<const std::byte> memory_;
     RefittableBvh tree_;
     Recipe recipe_;
+    Once<RayTree> ray_tree_;
     Once<Components> components_;
     Once<Prepared> prepared_;
     std::shared_ptr<const Adjacency> earlier_adjacency_;  ///< from before the last refit

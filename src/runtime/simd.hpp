@@ -2,6 +2,7 @@
 // array of native vectors, because GCC would compare an oversized vector one lane at a time.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -140,7 +141,8 @@ public:
     }
     /// c - a b, in the same way.
     friend Lanes multiply_subtract_from(const Lanes& a, const Lanes& b, const Lanes& c) {
-        return make([&](std::size_t i) { return fused(-a.parts_[i], b.parts_[i], c.parts_[i]); });
+        return make(
+            [&](std::size_t i) { return fused_less(a.parts_[i], b.parts_[i], c.parts_[i]); });
     }
     friend Mask operator<(const Lanes& a, const Lanes& b) {
         return mask([&](std::size_t i) { return a.parts_[i] < b.parts_[i]; });
@@ -270,6 +272,13 @@ private:
         return a * b + c;
 #endif
     }
+    static Part fused_less(Part a, Part b, Part c) {
+#ifdef GTS_BBOX_AVX2
+        GTS_BBOX_RETURN_X86(fnmadd, a, b, c)
+#else
+        return c - a * b;
+#endif
+    }
 #undef GTS_BBOX_RETURN_X86
 #else
     static Part smaller(Part a, Part b) {
@@ -280,6 +289,9 @@ private:
     }
     static Part fused(Part a, Part b, Part c) {
         return a * b + c;
+    }
+    static Part fused_less(Part a, Part b, Part c) {
+        return c - a * b;
     }
 #ifdef __aarch64__
     static Part root(Part a) {
@@ -329,33 +341,54 @@ inline unsigned pop_lowest(unsigned& bits) {
     return position;
 }
 
-/// For each set of eight lanes, their positions in rising order.
-struct LaneLists {
-    std::uint8_t of[256][8];
-};
-inline constexpr LaneLists lane_lists = [] {
-    LaneLists lists{};
-    for (unsigned lanes = 0; lanes < 256; ++lanes) {
-        for (unsigned left = lanes, i = 0; left != 0; left &= left - 1)
-            lists.of[lanes][i++] = std::countr_zero(left);
-    }
-    return lists;
-}();
+/// Some of eight lanes, in the order in which their positions rise once the bits of `flip` are
+/// flipped.
+class LaneOrder {
+public:
+    explicit LaneOrder(unsigned lanes, unsigned flip = 0) : digits_(table[lanes][flip]) {}
 
-/// Copies those of eight values that are in `lanes` to `end`, without a branch, and returns the new
-/// end. It writes eight all the same.
+    /// Copies their values to `to`, which may be where those are. It writes up to eight values.
+    template <class T>
+    void copy(const T* values, T* to) const {
+        static_assert(sizeof(T) == sizeof(std::uint32_t));
+#ifdef __AVX2__
+        const __m256i order = _mm256_srlv_epi32(_mm256_set1_epi32(static_cast<int>(digits_)),
+                                                _mm256_setr_epi32(0, 3, 6, 9, 12, 15, 18, 21));
+        _mm256_storeu_si256(
+            reinterpret_cast<__m256i*>(to),
+            _mm256_permutevar8x32_epi32(
+                _mm256_loadu_si256(reinterpret_cast<const __m256i*>(values)), order));
+#else
+        // There are seldom more than four.
+        for (std::size_t i = 0; i < 4; ++i) to[i] = values[digits_ >> 3 * i & 7];
+        for (std::size_t i = 4; i < digits_ >> 24; ++i) to[i] = values[digits_ >> 3 * i & 7];
+#endif
+    }
+
+private:
+    /// An octal digit for each position, and above those their count.
+    static constexpr auto table = [] {
+        std::array<std::array<std::uint32_t, 8>, 256> all{};
+        for (unsigned lanes = 0; lanes < 256; ++lanes) {
+            for (unsigned flip = 0; flip < 8; ++flip) {
+                std::uint32_t digits = 0;
+                for (unsigned i = 0; i < 8; ++i) {
+                    if ((lanes >> (i ^ flip) & 1) != 0)
+                        digits += (1U << 24) + ((i ^ flip) << 3 * (digits >> 24));
+                }
+                all[lanes][flip] = digits;
+            }
+        }
+        return all;
+    }();
+
+    std::uint32_t digits_;
+};
+
+/// Copies those of eight values that are in `lanes` to `end`, and returns the new end.
 template <class T>
 T* append_lanes(const T* values, unsigned lanes, T* end) {
-    static_assert(sizeof(T) == sizeof(std::uint32_t));
-#ifdef __AVX2__
-    const __m256i order = _mm256_cvtepu8_epi32(
-        _mm_loadl_epi64(reinterpret_cast<const __m128i*>(lane_lists.of[lanes])));
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(end),
-                        _mm256_permutevar8x32_epi32(
-                            _mm256_loadu_si256(reinterpret_cast<const __m256i*>(values)), order));
-#else
-    for (std::size_t i = 0; i < 8; ++i) end[i] = values[lane_lists.of[lanes][i]];
-#endif
+    LaneOrder(lanes).copy(values, end);
     return end + std::popcount(lanes);
 }
 

@@ -96,28 +96,26 @@ void first_hits(const Scene& scene, const RayBatch& batch, FirstHit* hits, const
     for (std::size_t i = 0; i < count; ++i) hits[i].match = Match::none(batch.rays[i].t_max);
     std::fill_n(parts, count, nullptr);
     // Until a ray has a hit, its match holds its end.
-    const auto keep = [&](std::size_t i, const Part& part, const FoundHit& found) {
-        const Match match{found.hit.t, part.posed.bvh().ids[found.slot], found.slot};
-        if (found.hit.facing != batch.culled_facing &&
-            beats(match, part, hits[i].match, parts[i])) {
-            hits[i] = {match, found.hit};
-            parts[i] = &part;
-        }
-        return RayInterest{hits[i].match.value, false};
+    const auto keep = [&](const Part& part, const RayTarget& target, const RayHit& hit) {
+        const Match match{hit.t, part.posed.bvh().ids[target.slot], target.slot};
+        if (!beats(match, part, hits[target.ray].match, parts[target.ray])) return;
+        hits[target.ray] = {match, hit};
+        parts[target.ray] = &part;
     };
     const auto search_part_by_part = [&](std::size_t i) {
         visit_parts_along(scene, batch.rays[i], [&](const Part& part) {
             if (part.has_inside())
-                part.posed.visit_along(batch.rays[i], hits[i].match.value,
-                                       [&](const FoundHit& found) { return keep(i, part, found); });
+                part.posed.visit_first_hits(
+                    batch, i, hits[i].match.value,
+                    [&](const RayTarget& target, const RayHit& hit) { keep(part, target, hit); });
             return hits[i].match.value;
         });
     };
     if (const Scene::Snapshot* snapshot = scene.snapshot()) {
         kernels().visit_instances_along(
-            snapshot->instances, batch.rays, [&](const FoundHit& found) {
-                return keep(found.ray, *snapshot->parts[snapshot->instances.id_of(*found.instance)],
-                            found);
+            snapshot->instances, {batch, WantedHits::first},
+            [&](const RayTarget& target, const RayHit& hit) {
+                keep(*snapshot->parts[snapshot->instances.id_of(*target.instance)], target, hit);
             });
     } else {
         for (std::size_t i = 0; i < count; ++i) search_part_by_part(i);

@@ -45,7 +45,7 @@ void Scene::prepare_for_rays(std::size_t count) const {
             const Part& part = parts_[slot];
             if (part.model == nullptr || part.posed.empty() || !part.has_inside()) continue;
             corners.insert(corners.end(), {tree_.box_of(slot).low, tree_.box_of(slot).high});
-            instances.push_back(part.posed.instance());
+            instances.push_back(part.posed.instance(&part.model->ray_tree()));
             parts.push_back(&part);
         }
         return std::make_unique<Snapshot>(Snapshot{{instances, corners}, std::move(parts)});

@@ -17,13 +17,6 @@ T fused_dot(const Vec3<T>& a, const Vec3<T>& b) {
 }
 
 template <class T>
-Vec3<T> fused_cross(const Vec3<T>& a, const Vec3<T>& b) {
-    return {multiply_subtract_from(a[2], b[1], a[1] * b[2]),
-            multiply_subtract_from(a[0], b[2], a[2] * b[0]),
-            multiply_subtract_from(a[1], b[0], a[0] * b[1])};
-}
-
-template <class T>
 T fused_norm2(const Vec3<T>& a) {
     return fused_dot(a, a);
 }

@@ -152,9 +152,10 @@ TEST(Exactly, SegmentsHitWhatTheyMeetOutsideItsPlane) {
         // The search's bounds, its screen and its lanes lose neither the hit nor a bit of it.
         const std::vector<Ray> rays(9, {s[0], s[0], s[1], -HUGE_VAL, HUGE_VAL});
         const Bvh tree = RefittableBvh::over(std::span(&t, 1));
+        const RayTree ray_tree(tree);
         for (const std::size_t count : {1, 9}) {
             std::array<FirstHit, 9> found;
-            first_hits(tree, {{rays.data(), count}, nullptr, 0, 0}, found.data());
+            first_hits(tree, count > 1 ? &ray_tree : nullptr, {{rays.data(), count}}, found.data());
             ASSERT_EQ(found[count - 1].match.value, hit->t);
         }
         ASSERT_LE(abs(expected - hit->t), abs(expected) * 0x1p-38 + 0x1p-1074);

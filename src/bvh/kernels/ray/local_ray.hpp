@@ -2,7 +2,7 @@
 // starts where it passes the geometry, however far away the caller's origin is.
 #pragma once
 
-#include "bvh/kernels/lanes.hpp"
+#include "bvh/kernels/ray/course.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
@@ -10,6 +10,12 @@ namespace gts_bbox::GTS_BBOX_ISA {
 struct Passage {
     Float8 entry;
     Float8 exit;
+
+    static Passage of(const Vec3<Float8>& enters, const Vec3<Float8>& exits, Float8 from,
+                      Float8 to) {
+        return {max(max(enters[0], enters[1]), max(enters[2], from)),
+                min(min(exits[0], exits[1]), min(exits[2], to))};
+    }
 };
 
 /// A line, as the slab test wants it. `T` is float, or holds a line in each lane.
@@ -30,8 +36,7 @@ struct Slopes {
             enters[k] = multiply_subtract_from(half, abs(rate), middle);
             exits[k] = multiply_add(half, abs(rate), middle);
         }
-        return {max(max(enters[0], enters[1]), max(enters[2], from)),
-                min(min(exits[0], exits[1]), min(exits[2], to))};
+        return Passage::of(enters, exits, from, to);
     }
 };
 
@@ -44,80 +49,81 @@ struct LocalClock {
 
     /// It lies before `t` if `side` is -1, and after it if that is 1.
     template <class Wide>
-    [[nodiscard]] Wide at(Wide t, double scale, double side) const {
-        return clamp(t * Wide(speed) * Wide(scale) - Wide(shift) + Wide(side) * Wide(slack),
-                     Wide(-32), Wide(32));
+    [[nodiscard]] Wide at(Wide t, double scale, Wide side) const {
+        return clamp(t * Wide(speed) * Wide(scale) - Wide(shift) + side * Wide(slack), Wide(-32),
+                     Wide(32));
+    }
+
+    /// A ray that is over passes through nothing.
+    template <class Wide>
+    [[nodiscard]] Wide end(Wide t_max, double scale) const {
+        return select(Wide(-no_limit) < t_max, at(t_max, scale, Wide(1)), Wide(-64));
+    }
+
+    [[nodiscard]] float end(double t_max, const Frame& frame) const {
+        return static_cast<float>(end(Double2(t_max), frame.scale)[0]);
     }
 };
 
+/// One ray that has a length. It is `LocalRays` with the three axes in lanes.
 struct LocalRay {
-    Slopes<float> slopes;
+    LocalRay(const Frame& frame, const Course& course) {
+        const auto& [origin, direction, thickness, t_min, t_max] = course;
+        const auto narrow = [](Double4 v) {
+            return Float4::generate([&](std::size_t k) { return v[k]; });
+        };
+        const Double4 start = Double4(frame.scale) * (origin - lanes_of(frame.centre));
+        const Double4 speed = max_of_lanes(abs(direction));
+        const Double4 scaled = direction / speed;
+        // Any of the longest components will do.
+        const Double4 shift =
+            max_of_lanes(select(abs(direction) < speed, Double4(-no_limit),
+                                select(direction < Double4(0), start, Double4(0) - start)));
+        clock = {speed[0], shift[0], derived::float_margin + derived::t_error * abs(shift[0])};
+        margin = narrow(min(Double4(derived::float_margin + frame.scale * thickness) +
+                                Double4(derived::slide_error) * max_of_lanes(abs(start)),
+                            Double4(16)));
+        const Float4 unit = narrow(scaled);
+        const Float4 least(derived::least_float_component);
+        inverse = Float4(1) / select(abs(unit) < least, least, unit);
+        passing = narrow(clamp(start + shift * scaled, Double4(-4), Double4(4)));
+        const double range[] = {t_min, t_max};
+        static constexpr double sides[] = {-1, 1};
+        const Double2 ends = clock.at(Double2::load(range), frame.scale, Double2::load(sides));
+        from = static_cast<float>(ends[0]);
+        to = static_cast<float>(ends[1]);
+    }
+
+    [[nodiscard]] Slopes<float> slopes() const {
+        const auto axes = [](Float4 v) { return Vec3<float>{v[0], v[1], v[2]}; };
+        return {axes(inverse), axes(Float4(0) - passing * inverse), margin[0]};
+    }
+
+    Float4 inverse;
+    Float4 passing;  ///< the point at parameter 0
+    Float4 margin;
     LocalClock<double> clock;
     float from;
     float to;
-
-    [[nodiscard]] Passage through(const Node& node) const {
-        return slopes.through(load(node.centre), load(node.half_size), Float8(from), Float8(to));
-    }
-
-    /// It passes through nothing once it is over.
-    void end_at(double t_max, const Frame& frame) {
-        to = static_cast<float>(select(Double2(-no_limit) < Double2(t_max),
-                                       clock.at(Double2(t_max), frame.scale, 1), Double2(-64))[0]);
-    }
 };
 
-/// With its last number twice.
-inline Double4 lanes_of(const Point& v) {
-    return Double4::generate([&](std::size_t k) { return v[std::min<std::size_t>(k, 2)]; });
-}
-
-/// For one ray that has a length. It is `LocalRays` with the three axes in lanes.
-inline LocalRay local_ray_of(const Frame& frame, Double4 origin, Double4 direction,
-                             double thickness, double t_min, double t_max) {
-    const auto narrow = [](Double4 v) {
-        return Float4::generate([&](std::size_t k) { return v[k]; });
-    };
-    const Double4 start = Double4(frame.scale) * (origin - lanes_of(frame.centre));
-    const Double4 speed = max_of_lanes(abs(direction));
-    const Double4 scaled = direction / speed;
-    // Any of the longest components will do.
-    const Double4 shift =
-        max_of_lanes(select(abs(direction) < speed, Double4(-no_limit),
-                            select(direction < Double4(0), start, Double4(0) - start)));
-    const LocalClock<double> clock{speed[0], shift[0],
-                                   derived::float_margin + derived::t_error * abs(shift[0])};
-    const Float4 margin = narrow(min(Double4(derived::float_margin + frame.scale * thickness) +
-                                         Double4(derived::slide_error) * max_of_lanes(abs(start)),
-                                     Double4(16)));
-    const Float4 unit = narrow(scaled);
-    const Float4 least(derived::least_float_component);
-    const Float4 inverse = Float4(1) / select(abs(unit) < least, least, unit);
-    const Float4 passing = narrow(clamp(start + shift * scaled, Double4(-4), Double4(4)));
-    const auto axes = [](Float4 v) { return Vec3<float>{v[0], v[1], v[2]}; };
-    return {{axes(inverse), axes(Float4(0) - passing * inverse), margin[0]},
-            clock,
-            static_cast<float>(clock.at(Double2(t_min), frame.scale, -1)[0]),
-            static_cast<float>(clock.at(Double2(t_max), frame.scale, 1)[0])};
-}
-
-/// A ray in each of `width` lanes. One of no length has `from` beyond `to`.
-template <std::size_t width>
+/// A ray in each lane. One of no length has `from` beyond `to`.
 struct LocalRays {
-    using Wide = Lanes<double, width>;
-    using Narrow = Lanes<float, width>;
+    static constexpr std::size_t width = 8;
+    using Wide = Double8;
+    using Narrow = Float8;
 
-    /// `ray(lane)` gives each.
-    template <class RayIn>
-    LocalRays(const Frame& frame, RayIn ray) {
+    LocalRays(const Frame& frame, const std::array<Course, width>& courses) {
+        const auto each = [&](double Course::*field) {
+            return Wide::generate([&](std::size_t i) { return courses[i].*field; });
+        };
         Vec3<Wide> direction;
         Vec3<Wide> start;
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < 3; ++k) {
-            direction[k] =
-                Wide::generate([&](std::size_t i) { return ray(i).head[k] - ray(i).tail[k]; });
+            direction[k] = Wide::generate([&](std::size_t i) { return courses[i].direction[k]; });
             start[k] = Wide(frame.scale) *
-                       (Wide::generate([&](std::size_t i) { return ray(i).origin[k]; }) -
+                       (Wide::generate([&](std::size_t i) { return courses[i].origin[k]; }) -
                         Wide(frame.centre[k]));
         }
         const Wide speed = max_norm(direction);
@@ -133,16 +139,15 @@ struct LocalRays {
                 select(abs(direction[k]) < speed, clock.shift, Wide(0) - start[k] * scaled[k]);
         }
         clock.slack = Wide(derived::float_margin) + Wide(derived::t_error) * abs(clock.shift);
-        from = narrow(select(
-            has_length,
-            clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_min; }), frame.scale, -1),
-            Wide(64)));
-        to = narrow(
-            clock.at(Wide::generate([&](std::size_t i) { return ray(i).t_max; }), frame.scale, 1));
+        from = narrow(
+            select(has_length, clock.at(each(&Course::t_min), frame.scale, Wide(-1)), Wide(64)));
+        to = narrow(clock.at(each(&Course::t_max), frame.scale, Wide(1)));
 
         // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        slopes.margin = narrow(min(
-            Wide(derived::float_margin) + Wide(derived::slide_error) * max_norm(start), Wide(16)));
+        slopes.margin =
+            narrow(min(Wide(derived::float_margin) + Wide(frame.scale) * each(&Course::thickness) +
+                           Wide(derived::slide_error) * max_norm(start),
+                       Wide(16)));
         const Narrow least(derived::least_float_component);
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < 3; ++k) {
@@ -151,16 +156,6 @@ struct LocalRays {
             slopes.inverse[k] = Narrow(1) / select(abs(unit[k]) < least, least, unit[k]);
             slopes.at_zero[k] = Narrow(0) - passing[k] * slopes.inverse[k];
         }
-    }
-
-    LocalRay operator[](std::size_t lane) const {
-        const auto of = [&](const Vec3<Narrow>& v) {
-            return Vec3<float>{v[0][lane], v[1][lane], v[2][lane]};
-        };
-        return {{of(slopes.inverse), of(slopes.at_zero), slopes.margin[lane]},
-                {clock.speed[lane], clock.shift[lane], clock.slack[lane]},
-                from[lane],
-                to[lane]};
     }
 
     Vec3<Narrow> passing;  ///< the point at parameter 0

@@ -2,31 +2,32 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-[[gnu::noinline, gnu::flatten]] void try_each_packet(const Bvh& bvh, Tracer& tracer,
-                                                     const Kernels::RayVisitor& visit) {
-    for (std::size_t packet = 0; packet < bvh.packet_places.size(); ++packet) {
-        spend(packet_width);
-        tracer.visit_hits(bvh, packet, ~0U, visit);
+[[gnu::noinline, gnu::flatten]] void measure_each(const Casting& casting, const Bvh& bvh,
+                                                  Tracer& tracer) {
+    for (const Slot slot : bvh.slots()) {
+        spend(1);
+        tracer.measure(casting, {tracer.instance, tracer.sure().ray, slot});
     }
 }
 
-[[gnu::noinline, gnu::flatten]] void trace(const Bvh& bvh, Tracer& tracer,
-                                           const Kernels::RayVisitor& visit) {
-    const Ray& ray = *tracer.ray;
-    Line line;
-    if (tracer.instance == nullptr) {
-        line.set(ray);
-    } else if (!line.set(ray, *tracer.instance)) [[unlikely]] {
-        return try_each_packet(bvh, tracer, visit);
+[[gnu::noinline, gnu::flatten]] void trace(const Casting& casting, Tracer& tracer) {
+    const Bvh& bvh = tracer.instance != nullptr ? *tracer.instance->bvh : casting.top;
+    const Course course = tracer.course();
+    if (tracer.instance != nullptr && !course.is_usable()) [[unlikely]] {
+        return measure_each(casting, bvh, tracer);
     }
-    RayProbe<Shape::triangle>(bvh, tracer, line, line.in(bvh.frame, ray.t_min, tracer.t_max), visit)
-        .search_under(bvh.nodes[bvh.root()]);
+    RayProbe<Shape::triangle>(casting, bvh, tracer, course).search_under(bvh.nodes[bvh.root()]);
 }
 
-[[gnu::flatten]] void visit_along_one(const Bvh& bvh, const Instance* instance, const Ray& ray,
-                                      double t_max, Kernels::RayVisitor visit) {
-    Tracer tracer{&ray, 0, instance, t_max};
-    if (bvh.size > 0 && ray.head != ray.tail) trace(bvh, tracer, visit);
+[[gnu::flatten]] void visit_along_one(const Bvh& bvh, const Instance* instance,
+                                      const RaySearch& search, std::size_t row, double t_max,
+                                      Kernels::RayVisitor visit) {
+    const Ray& ray = search.rays[row];
+    if (bvh.size == 0 || ray.head == ray.tail) return;
+    const Casting casting{bvh, nullptr, search, visit};
+    Tracer tracer(ray, row, t_max, instance);
+    trace(casting, tracer);
+    if (tracer.sure().slot != no_slot) tracer.measure(casting, tracer.sure());
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "bvh/kernels/precise.hpp"
+#include "bvh/kernels/ray/local_ray.hpp"
 #include "bvh/kernels/ray/tracer.hpp"
 #include "bvh/kernels/traverse/nearest_first.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// Searches the tracer's instance, or else the tree.
-void trace(const Bvh& bvh, Tracer& tracer, const Kernels::RayVisitor& visit);
+/// Searches the tracer's instance, or else the top tree, which then holds triangles.
+void trace(const Casting& casting, Tracer& tracer);
 
 /// A tree of boxes is one of instances.
 template <Shape tree_shape>
@@ -17,15 +18,15 @@ public:
     static constexpr Shape shape = tree_shape;
     static constexpr std::size_t lines_read = 5;
 
-    /// The line has a length.
-    RayProbe(const Bvh& bvh, Tracer& tracer, const Line& line, const LocalRay& local,
-             const Kernels::RayVisitor& visit, const Instance* instances = nullptr)
-        : local_(local),
+    /// The course has a length.
+    RayProbe(const Casting& casting, const Bvh& bvh, Tracer& tracer, const Course& course)
+        : local_(bvh.frame, course),
+          slopes_(local_.slopes()),
+          sight_(course),
+          casting_(casting),
           bvh_(bvh),
           tracer_(tracer),
-          line_(line),
-          visit_(visit),
-          instances_(instances) {}
+          course_(course) {}
 
     void search_under(const Node& node) {
         NearestFirst(bvh_, *this).search(node, node.used_lanes);
@@ -40,14 +41,15 @@ public:
 
     Openings<Float8> openings(const Node& node) {
         steps_.at_node();
-        const auto [entry, exit] = local_.through(node);
+        const auto [entry, exit] = slopes_.through(load(node.centre), load(node.half_size),
+                                                   Float8(local_.from), Float8(local_.to));
         return {(entry <= exit).bits(), entry};
     }
 
     Openings<Double8> precise_openings(const Node& node) {
         steps_.at_node();
         const auto [to_centre, half_size] = aligned_boxes(
-            bvh_, node, {line_.origin[0], line_.origin[1], line_.origin[2]}, EachChild{});
+            bvh_, node, {course_.origin[0], course_.origin[1], course_.origin[2]}, EachChild{});
         Span<Double8> span = span_within(to_centre, half_size);
         if (node.kind == NodeKind::slender) {
             const OrientedBox<Double8> box = oriented_boxes(bvh_, node, EachChild{});
@@ -63,24 +65,28 @@ public:
     void visit_packet(std::size_t packet) {
         steps_.at_packet();
         if constexpr (shape == Shape::box) {
-            tracer_.instance = &instances_[packet];
-            trace(*tracer_.instance->bvh, tracer_, visit_);
+            tracer_.instance = &casting_.instances[packet];
+            trace(casting_, tracer_);
             tracer_.instance = nullptr;
         } else {
-            const unsigned lanes = line_.promising_lanes(bvh_, packet);
-            if (lanes == 0) return;
-            tracer_.visit_hits(bvh_, packet, lanes, visit_);
+            Sighting seen;
+            sight_.look(&bvh_.corners[3 * packet], seen);
+            if (seen.possible == 0) return;
+            tracer_.take(casting_, bvh_, packet, sight_, seen);
         }
-        local_.end_at(tracer_.t_max, bvh_.frame);
+        local_.to = local_.clock.end(tracer_.t_max, bvh_.frame);
     }
 
     void visit_copies(const Node& node) {
         if constexpr (shape == Shape::box) {
             for (std::size_t packet = node.first_packet; packet < node.end_packet; ++packet)
                 visit_packet(packet);
-        } else if (line_.promising_lanes(bvh_, node.first_packet) != 0) {
-            tracer_.visit_copies(bvh_, node, visit_);
-            local_.end_at(tracer_.t_max, bvh_.frame);
+        } else {
+            Sighting seen;
+            sight_.look(&bvh_.corners[3 * node.first_packet], seen);
+            if (seen.possible == 0) return;
+            tracer_.take_copies(casting_, bvh_, node);
+            local_.to = local_.clock.end(tracer_.t_max, bvh_.frame);
         }
     }
 
@@ -105,7 +111,7 @@ private:
         Span<T> span{
             T(as_length(tracer_.ray->t_min, -1)), T(precise_reach()),
             T(derived::short_test_error) * (sum_of_sizes(to_centre) + sum_of_sizes(half_size)) +
-                T(line_.thickness)};
+                T(course_.thickness)};
 #pragma GCC unroll 3
         for (std::size_t k = 0; k < 3; ++k) span.clip(to_centre[k], half_size[k], T(inverse_[k]));
         return span;
@@ -118,12 +124,12 @@ private:
     }
 
     [[nodiscard]] double speed() const {
-        return max_of_lanes(abs(Double4::load(line_.direction)))[0];
+        return max_of_lanes(abs(course_.direction))[0];
     }
 
     void find_unit() {
         for (std::size_t k = 0; k < 3; ++k) {
-            unit_[k] = line_.direction[k] / speed();
+            unit_[k] = course_.direction[k] / speed();
             inverse_[k] = inverse_of(unit_[k]);
         }
         has_unit_ = true;
@@ -134,15 +140,16 @@ private:
     }
 
     LocalRay local_;
+    Slopes<float> slopes_;
+    Sight sight_;
     /// With a longest component of 1. Only precise bounds need these two, so they are found late.
     Point unit_;
     Point inverse_;
     bool has_unit_ = false;
+    const Casting& casting_;
     const Bvh& bvh_;
     Tracer& tracer_;
-    const Line& line_;
-    const Kernels::RayVisitor& visit_;
-    const Instance* instances_;
+    const Course& course_;
     Steps steps_;
 };
 

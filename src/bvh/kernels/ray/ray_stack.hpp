@@ -1,26 +1,47 @@
-// The children that a ray has yet to enter. No operation on it has a branch that depends on the
-// ray.
+// The children that a ray has yet to enter. A step has no branch that depends on the ray.
 #pragma once
 
 #include "bvh/kernels/ray/local_ray.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
-/// The children of a node that a ray passes through.
-struct OpenChildren {
-    void find(const Node& node, const Passage& passage) {
-        const auto is_open =
-            both(passage.entry <= passage.exit, Float8::Mask::from_bits(node.used_lanes));
-        const Float8 own =
-            select(is_open, passage.entry, Float8(std::numeric_limits<float>::max()));
-        own.store(entries);
-        lanes = is_open.bits();
-        nearest = std::countr_zero((own <= min_of_lanes(own)).bits());
+/// A local ray, as the sides of a `RayNode` want it.
+class Slabs {
+public:
+    Slabs() = default;
+    explicit Slabs(const LocalRay& local) : from_(local.from), to(local.to) {
+        const auto rises = Float4(0) < local.inverse;
+        const Float4 margin = select(rises, local.margin, Float4(0) - local.margin);
+        local.inverse.store(inverse_);
+        ((Float4(0) - margin - local.passing) * local.inverse).store(entry_at_zero_);
+        ((margin - local.passing) * local.inverse).store(exit_at_zero_);
+        octant = rises.bits() % node_width;
+        for (std::size_t k = 0; k < 3; ++k) exit_sides_[k] = (octant >> k & 1) * node_width;
     }
 
-    alignas(32) float entries[node_width];
-    unsigned lanes;
-    unsigned nearest;
+    [[nodiscard]] Passage through(const RayNode& node) const {
+        Vec3<Float8> enters;
+        Vec3<Float8> exits;
+        for (std::size_t k = 0; k < 3; ++k) {
+            const Float8 rate(inverse_[k]);
+            enters[k] = multiply_add(Float8::load(node.sides[k] + (exit_sides_[k] ^ node_width)),
+                                     rate, Float8(entry_at_zero_[k]));
+            exits[k] = multiply_add(Float8::load(node.sides[k] + exit_sides_[k]), rate,
+                                    Float8(exit_at_zero_[k]));
+        }
+        return Passage::of(enters, exits, Float8(from_), Float8(to));
+    }
+
+private:
+    float inverse_[4];
+    float entry_at_zero_[4];  ///< the parameter where a side at 0 is entered, with the margin
+    float exit_at_zero_[4];
+    std::uint8_t exit_sides_[3];
+    float from_;
+
+public:
+    float to;
+    unsigned octant;  ///< bit k is set if it rises along axis k
 };
 
 class RayStack {
@@ -29,42 +50,48 @@ public:
     /// Few searches need more, and all stacks together should fit the first cache.
     [[nodiscard]] bool has_room() const { return size_ < capacity - 2 * node_width; }
 
-    /// Once all that is pushed after this is gone, `pop` gives `no_child`. Returns the new floor.
+    /// Returns the floor of all that is pushed after it.
     std::size_t push_end() {
-        children_[size_] = no_child;
+        hops_[size_] = hop_to(HopKind::end, 0);
         return ++size_;
     }
 
-    Child pop() { return children_[--size_]; }
-
-    /// Pushes the open children, and then pops the nearest. Sorting the others would cost more than
-    /// it saves.
-    Child descend(const Node& node, const OpenChildren& open) {
-        const unsigned others = open.lanes & ~(1U << open.nearest);
+    /// Pushes the children that the ray passes through, from back to front.
+    void push(const RayNode& node, const Slabs& slabs) {
+        const auto [entry, exit] = slabs.through(node);
+        const unsigned lanes = (entry <= exit).bits();
+        const LaneOrder order(lanes, node.flips[slabs.octant]);
         const std::size_t size = size_;
-        append_lanes(open.entries, others, bounds_ + size);
-        append_lanes(node.children, others, children_ + size);
-        const Child choices[] = {children_[size - 1], node.children[open.nearest]};
-        size_ = size + std::popcount(open.lanes) - 1;
-        return choices[is_any(open.lanes)];
+        float entries[node_width];
+        entry.store(entries);
+        order.copy(entries, bounds_ + size);
+        order.copy(node.hops, hops_ + size);
+        size_ = size + std::popcount(lanes);
     }
+
+    Hop pop() { return hops_[--size_]; }
 
     /// Drops those above the floor that the ray enters only after `reach`.
     void cull(std::size_t floor, float reach) {
-        const std::size_t end = std::exchange(size_, floor);
-        for (std::size_t first = floor; first < end; first += node_width) {
+        const std::size_t end = size_;
+        std::size_t size = floor;
+        std::size_t first = floor;
+        do {
             const unsigned lanes = (Float8::load(bounds_ + first) <= Float8(reach)).bits() &
                                    ((1U << std::min(end - first, node_width)) - 1);
-            append_lanes(bounds_ + first, lanes, bounds_ + size_);
-            size_ = append_lanes(children_ + first, lanes, children_ + size_) - children_;
-        }
+            const LaneOrder order(lanes);
+            order.copy(bounds_ + first, bounds_ + size);
+            order.copy(hops_ + first, hops_ + size);
+            size += std::popcount(lanes);
+        } while ((first += node_width) < end);
+        size_ = size;
     }
 
 private:
-    static constexpr std::size_t capacity = 56;
+    static constexpr std::size_t capacity = 48;
 
     std::size_t size_;
-    Child children_[capacity];
+    Hop hops_[capacity];
     float bounds_[capacity]{};  ///< set, since lanes past the end are compared too
 };
 

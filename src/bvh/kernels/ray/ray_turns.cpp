@@ -1,9 +1,8 @@
-// Triangles along many rays, whose searches take turns. There is a queue for each kind of step, so
-// that each loop does one kind of work.
+// Triangles along many rays, whose searches take turns as in traverse/turns.hpp. Each loop takes
+// the rays whose next step is of one kind.
 #include "bvh/kernels/ray/bundle.hpp"
-#include "bvh/kernels/ray/one_ray.hpp"
 #include "bvh/kernels/ray/ray_stack.hpp"
-#include "bvh/kernels/traverse/turns.hpp"
+#include "bvh/kernels/ray/sure_hits.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
@@ -11,208 +10,296 @@ namespace gts_bbox::GTS_BBOX_ISA {
 struct RayWalk {
     /// A tree, and the ray in its local units.
     struct Level {
-        LocalRay local;
-        const Node* nodes;
+        Slabs slabs;
+        std::uint32_t floor;  ///< of the stack
+        LocalClock<double> clock;
         const Bvh* bvh;
-        std::size_t floor;  ///< of the stack
+        // Of the nodes and of the packets, so that an address takes no branch.
+        const std::byte* starts[2];
+        std::uint32_t strides[2];
     };
 
-    void enter(const Bvh& bvh, const LocalRay& local) {
-        level = {local, bvh.nodes.begin(), &bvh, stack.push_end()};
-        child = bvh.root();
-        node = level.nodes + child;
+    template <class Packet>
+    HopKind enter(const Bvh& bvh, const RayTree& tree, const Packet* packets,
+                  const Course& course) {
+        const LocalRay local(bvh.frame, course);
+        level = {Slabs(local),
+                 static_cast<std::uint32_t>(stack.push_end()),
+                 local.clock,
+                 &bvh,
+                 {reinterpret_cast<const std::byte*>(tree.nodes.begin()),
+                  reinterpret_cast<const std::byte*>(packets)},
+                 {sizeof(RayNode), sizeof(Packet)}};
+        index = tree.root / 4;
+        place = level.starts[0] + std::size_t{index} * sizeof(RayNode);
+        return HopKind{tree.root % 4};
     }
 
-    void go_to(Child next) {
-        child = next;
-        node = level.nodes + (next & (next / leaf_flag - 1));
-        prefetch_lines<4>(reinterpret_cast<std::uintptr_t>(node));
+    HopKind enter(const Bvh& bvh, const RayTree& tree, const Course& course) {
+        sight = Sight(course);
+        return enter(bvh, tree,
+                     reinterpret_cast<const std::array<CornerLanes, 3>*>(bvh.corners.begin()),
+                     course);
+    }
+
+    HopKind go_on() {
+        const Hop hop = stack.pop();
+        const std::size_t stride = level.strides[hop % 2];
+        // A special node counts as a node here, and the end as the first packet.
+        const std::byte* next = level.starts[hop % 2] + hop / 4 * stride;
+        prefetch_lines<4>(reinterpret_cast<std::uintptr_t>(next));
+        __builtin_prefetch(next + stride - 1);
+        index = hop / 4;
+        place = next;
+        return HopKind{hop % 4};
+    }
+
+    template <class T>
+    [[nodiscard]] const T* at() const {
+        return reinterpret_cast<const T*>(place);
     }
 
     /// Follows the tracer's end.
     void shorten() {
-        level.local.end_at(tracer.t_max, level.bvh->frame);
-        stack.cull(level.floor, level.local.to);
+        level.slabs.to = level.clock.end(tracer.t_max, level.bvh->frame);
+        stack.cull(level.floor, level.slabs.to);
     }
 
-    OpenChildren open;  ///< of the node, or of the packet
     Level level;
-    const Node* node;  ///< if `child` is one
-    Child child;       ///< the next to visit
+    const std::byte* place;  ///< of the next node or packet
+    std::uint32_t index;     ///< of that
+    RayStack stack;
     Tracer tracer;
-    Line line;
+    Sight sight;
     Level above;  ///< while it is in an instance
     double t_max_above;
-    RayStack stack;
 };
+
+/// Sets of up to 32 walks, in which bit 2 i stands for walk i. So one number holds the kind of each
+/// walk's next hop, and filing a walk takes no store.
+using WalkSet = std::uint64_t;
+inline constexpr WalkSet all_walks = 0x5555'5555'5555'5555;
 
 template <bool has_instances>
 class RayTurns {
 public:
-    RayTurns(const Bvh& top, const Instance* instances, std::span<const Ray> rays,
-             Kernels::RayVisitor visit)
-        : top_(top), instances_(instances), rays_(rays), visit_(visit) {}
+    RayTurns(const Casting& casting, const RayTree& tree, std::size_t packets)
+        : casting_(casting), tree_(tree), packets_(packets) {}
 
     void run() {
-        if (top_.size == 0) return;
-        for (RayWalk& walk : walks_) idle_.add_if(1, walk);
-        const LocalBox whole = to_local(top_.frame, top_.bounds);
-        for (std::size_t row = 0; row < rays_.size() || idle_.size() < rays_at_once;) {
-            for (; row < rays_.size() && idle_.size() >= bundle_width; row += bundle_width)
-                start_bundle(row, whole);
-            // What is requested here arrives while the nodes are opened.
-            sort_leaves();
-            open_nodes();
-            visit_packets();
-            if constexpr (has_instances) change_levels();
+        if (casting_.top.size == 0) return;
+        const std::size_t count = casting_.search.rays.size();
+        for (std::size_t row = 0; row < count || idle_ != all_walks;) {
+            for (; row < count && std::popcount(idle_) >= int{RayBundle::width};
+                 row += RayBundle::width) {
+                start(row);
+                sure_.measure(casting_);
+            }
+            // Leaves wait a round, in which their memory arrives.
+            const WalkSet at_leaves = walks_before(HopKind::packet);
+            open_nodes(walks_before(HopKind::node));
+            if constexpr (has_instances) {
+                visit_packets(at_leaves & within_);
+                enter_instances(at_leaves & ~within_);
+            } else {
+                visit_packets(at_leaves);
+            }
+            search_alone(walks_before(HopKind::special));
+            finish(walks_before(HopKind::end));
         }
+        sure_.finish(casting_);
         steps_.finish();
     }
 
 private:
     static constexpr std::size_t rays_at_once = 32;
-    using Walks = Queue<RayWalk, rays_at_once>;
+    static_assert(rays_at_once <= SureHits::room);
 
-    [[gnu::noinline, gnu::flatten]] void start_bundle(std::size_t row, const LocalBox& whole) {
-        RayBundle bundle(top_, rays_, row);
-        unsigned lanes = bundle.lanes_through(whole);
-        if (lanes == 0 || (!has_instances && bundle.search_together(lanes, visit_))) return;
-        while (lanes != 0) {
-            const unsigned lane = pop_lowest(lanes);
-            const Ray& ray = rays_[row + lane];
-            RayWalk& walk = idle_.pop();
-            walk.tracer = {&ray, row + lane, nullptr, ray.t_max};
-            if constexpr (!has_instances) walk.line.set(ray);
+    [[nodiscard]] WalkSet walks_before(HopKind kind) const {
+        const WalkSet differs = kinds_ ^ all_walks * static_cast<unsigned>(kind);
+        return ~(differs | differs >> 1 | idle_) & all_walks;
+    }
+
+    template <class Step>
+    void for_each(WalkSet set, Step step) {
+        for (; set != 0; set &= set - 1) {
+            const auto bit = static_cast<std::size_t>(std::countr_zero(set));
+            step(walk_at(bit), bit);
+        }
+    }
+
+    /// `bit` is even, which spares a shift.
+    RayWalk& walk_at(std::size_t bit) {
+        return *reinterpret_cast<RayWalk*>(reinterpret_cast<std::byte*>(walks_) +
+                                           bit * (sizeof(RayWalk) / 2));
+    }
+
+    /// `step` returns the kind of a walk's next hop.
+    template <class Step>
+    void advance(WalkSet set, Step step) {
+        WalkSet kinds = kinds_ & ~(3 * set);
+        for_each(set, [&](RayWalk& walk, std::size_t bit) {
+            kinds |= static_cast<WalkSet>(step(walk)) << bit;
+        });
+        kinds_ = kinds;
+    }
+
+    void go_on(WalkSet set) {
+        advance(set, [](RayWalk& walk) { return walk.go_on(); });
+    }
+
+    [[gnu::noinline, gnu::flatten]] void start(std::size_t row) {
+        const std::span rays = casting_.search.rays.subspan(row);
+        const std::size_t count = std::min(rays.size(), RayBundle::width);
+        if (count == RayBundle::width && point_alike(rays[0], rays[count - 1]) &&
+            search_as_bundle(row))
+            return;
+        for (std::size_t i = 0; i < count; ++i) {
+            const Course course = Course::of(rays[i], rays[i].t_max);
+            if (!course.has_length()) continue;
+            const auto bit = static_cast<std::size_t>(std::countr_zero(idle_));
+            idle_ &= idle_ - 1;
+            RayWalk& walk = walk_at(bit);
+            walk.tracer = {rays[i], row + i, rays[i].t_max};
             walk.stack.clear();
-            walk.enter(top_, bundle[lane]);
-            at_node_.add_if(1, walk);
+            const HopKind kind = has_instances
+                                     ? walk.enter(casting_.top, tree_, casting_.instances, course)
+                                     : walk.enter(casting_.top, tree_, course);
+            kinds_ = (kinds_ & ~(WalkSet{3} << bit)) | static_cast<WalkSet>(kind) << bit;
         }
     }
 
-    /// Moves walks to the queues of their next children.
-    void file(Walks& walks) {
-        walks.deal(at_node_, at_leaf_, [](const RayWalk& walk) { return walk.child / leaf_flag; });
+    /// Most rays that are no bundle fail this, which costs far less than trying one.
+    static bool point_alike(const Ray& a, const Ray& b) {
+        const Point u = a.direction().rounded();
+        const Point v = b.direction().rounded();
+        return 4 * max_norm(max_norm(v) * u - max_norm(u) * v) <= max_norm(u) * max_norm(v);
     }
 
-    void pop_and_file(Walks& walks) {
-        for (RayWalk* walk : walks) walk->go_to(walk->stack.pop());
-        file(walks);
+    [[gnu::noinline, gnu::flatten]] bool search_as_bundle(std::size_t row) {
+        const Ray* rays = &casting_.search.rays[row];
+        RayBundle::Courses courses;
+        for (std::size_t i = 0; i < RayBundle::width; ++i)
+            courses[i] = Course::of(rays[i], rays[i].t_max);
+        RayBundle bundle(casting_, casting_.top, courses);
+        const unsigned lanes = bundle.lanes_through(whole_);
+        if (lanes == 0) return true;
+        RayBundle::Tracers tracers;
+        for (std::size_t i = 0; i < RayBundle::width; ++i)
+            tracers[i] = {rays[i], row + i, rays[i].t_max};
+        constexpr Shape shape = has_instances ? Shape::box : Shape::triangle;
+        // Unrelated rays are no bundle, however few packets there are.
+        if (!bundle.search_together<shape>(lanes, tracers, std::max<std::size_t>(packets_, 4096)))
+            return false;
+        for (const Tracer& tracer : tracers) sure_.add(tracer);
+        return true;
     }
 
-    // In several short loops, since the CPU overlaps only as many walks as it can see.
-    [[gnu::noinline, gnu::flatten]] void open_nodes() {
-        steps_.add(at_node_.size());
-        for (RayWalk* walk : at_node_) {
-            const Node& node = *walk->node;
-            walk->open.find(node, walk->level.local.through(node));
-            if (node.kind != NodeKind::plain || !walk->stack.has_room()) [[unlikely]] {
-                search_alone(*walk);
-            }
-        }
-        for (RayWalk* walk : at_node_) walk->go_to(walk->stack.descend(*walk->node, walk->open));
-        file(at_node_);
-    }
-
-    [[gnu::noinline, gnu::flatten]] void sort_leaves() {
-        Walks over;
-        at_leaf_.deal(at_packet_, over, [](const RayWalk& walk) { return walk.child == no_child; });
-        if constexpr (has_instances) {
-            const auto is_above = [](const RayWalk& walk) {
-                return walk.tracer.instance == nullptr;
-            };
-            at_packet_.deal(at_packet_, entering_, is_above);
-            over.deal(leaving_, idle_, is_above);
-            for (const RayWalk* walk : entering_)
-                prefetch_lines<3>(
-                    reinterpret_cast<std::uintptr_t>(&instances_[packet_of(walk->child)]));
-        } else {
-            for (RayWalk* walk : over) idle_.add_if(1, *walk);
-        }
-        for (const RayWalk* walk : at_packet_)
-            prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(
-                &walk->level.bvh->corners[3 * packet_of(walk->child)]));
-    }
-
-    [[gnu::noinline, gnu::flatten]] void visit_packets() {
-        steps_.add(at_packet_.size());
-        for (RayWalk* walk : at_packet_)
-            walk->open.lanes = walk->line.promising_lanes(*walk->level.bvh, packet_of(walk->child));
-        Walks hitting;
-        for (RayWalk* walk : at_packet_) hitting.add_if(is_any(walk->open.lanes), *walk);
-        for (RayWalk* walk : hitting)
-            walk->tracer.visit_hits(*walk->level.bvh, packet_of(walk->child), walk->open.lanes,
-                                    visit_);
-        for (RayWalk* walk : hitting) walk->shorten();
-        pop_and_file(at_packet_);
-    }
-
-    [[gnu::noinline, gnu::flatten]] void change_levels() {
-        Walks shortened;
-        for (RayWalk* walk : leaving_) {
-            walk->level = walk->above;
-            walk->tracer.instance = nullptr;
-            shortened.add_if(walk->tracer.t_max < walk->t_max_above, *walk);
-        }
-        for (RayWalk* walk : shortened) walk->shorten();
-        pop_and_file(leaving_);
-
-        steps_.add(entering_.size());
-        for (RayWalk* walk : entering_) {
-            walk->above = walk->level;
-            walk->t_max_above = walk->tracer.t_max;
-            walk->tracer.instance = &instances_[packet_of(walk->child)];
-            walk->open.lanes = walk->line.set(*walk->tracer.ray, *walk->tracer.instance);
-        }
-        for (RayWalk* walk : entering_) {
-            const Bvh& bvh = *walk->tracer.instance->bvh;
-            if (walk->open.lanes != 0) [[likely]] {
-                walk->enter(bvh,
-                            walk->line.in(bvh.frame, walk->tracer.ray->t_min, walk->tracer.t_max));
+    [[gnu::noinline, gnu::flatten]] void open_nodes(WalkSet set) {
+        steps_.add(std::popcount(set));
+        for_each(set, [&](RayWalk& walk, std::size_t) {
+            if (walk.stack.has_room()) [[likely]] {
+                walk.stack.push(*walk.at<RayNode>(), walk.level.slabs);
             } else {
-                trace(bvh, walk->tracer, visit_);
-                walk->child = no_child;
+                search_alone(walk);
             }
+        });
+        go_on(set);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void visit_packets(WalkSet set) {
+        steps_.add(std::popcount(set));
+        Sighting seen[rays_at_once];
+        WalkSet promising = 0;
+        for_each(set, [&](RayWalk& walk, std::size_t bit) {
+            __builtin_prefetch(&walk.level.bvh->ids[slot_of(walk.index, 0)]);
+            walk.sight.look(walk.at<CornerLanes>(), seen[bit / 2]);
+            promising |= WalkSet{is_any(seen[bit / 2].possible)} << bit;
+        });
+        for_each(promising, [&](RayWalk& walk, std::size_t bit) {
+            walk.tracer.take(casting_, *walk.level.bvh, walk.index, walk.sight, seen[bit / 2]);
+        });
+        for_each(promising, [](RayWalk& walk, std::size_t) { walk.shorten(); });
+        go_on(set);
+    }
+
+    [[gnu::noinline, gnu::flatten]] void enter_instances(WalkSet set) {
+        steps_.add(std::popcount(set));
+        within_ |= set;
+        advance(set, [&](RayWalk& walk) {
+            Tracer& tracer = walk.tracer;
+            const Instance& instance = *walk.at<Instance>();
+            walk.above = walk.level;
+            walk.t_max_above = tracer.t_max;
+            tracer.instance = &instance;
+            const Course course = Course::of(*tracer.ray, tracer.t_max, instance);
+            if (course.is_usable()) [[likely]] {
+                return walk.enter(*instance.bvh, *instance.tree, course);
+            }
+            trace(casting_, tracer);
+            return HopKind::end;
+        });
+    }
+
+    [[gnu::noinline, gnu::flatten]] void finish(WalkSet set) {
+        if constexpr (has_instances) {
+            const WalkSet leaving = set & within_;
+            WalkSet shortened = 0;
+            for_each(leaving, [&](RayWalk& walk, std::size_t bit) {
+                walk.level = walk.above;
+                walk.tracer.instance = nullptr;
+                shortened |= WalkSet{walk.tracer.t_max < walk.t_max_above} << bit;
+            });
+            for_each(shortened, [](RayWalk& walk, std::size_t) { walk.shorten(); });
+            go_on(leaving);
+            within_ &= ~leaving;
+            set &= ~leaving;
         }
-        file(entering_);
+        for_each(set, [&](RayWalk& walk, std::size_t) { sure_.add(walk.tracer); });
+        idle_ |= set;
+        sure_.measure(casting_);
+    }
+
+    void search_alone(WalkSet set) {
+        for_each(set, [&](RayWalk& walk, std::size_t) { search_alone(walk); });
+        go_on(set);
     }
 
     /// For a node that floats do not serve, or a stack that is full.
     [[gnu::noinline, gnu::flatten]] void search_alone(RayWalk& walk) {
         const Bvh& bvh = *walk.level.bvh;
+        const Node& node = bvh.nodes[walk.index];
+        const Course course = walk.tracer.course();
         if (has_instances && walk.tracer.instance == nullptr) {
-            walk.line.set(*walk.tracer.ray);
-            RayProbe<Shape::box>(bvh, walk.tracer, walk.line, walk.level.local, visit_, instances_)
-                .search_under(*walk.node);
+            RayProbe<Shape::box>(casting_, bvh, walk.tracer, course).search_under(node);
         } else {
-            RayProbe<Shape::triangle>(bvh, walk.tracer, walk.line, walk.level.local, visit_)
-                .search_under(*walk.node);
+            RayProbe<Shape::triangle>(casting_, bvh, walk.tracer, course).search_under(node);
         }
         walk.shorten();
-        walk.open.lanes = 0;
     }
 
     RayWalk walks_[rays_at_once];
-    const Bvh& top_;
-    const Instance* instances_;
-    std::span<const Ray> rays_;
-    Kernels::RayVisitor visit_;
-    Walks idle_;
-    Walks at_node_;
-    Walks at_leaf_;  ///< or at the end of a tree
-    Walks at_packet_;
-    Walks entering_;
-    Walks leaving_;
+    const Casting casting_;
+    const LocalBox whole_ = to_local(casting_.top.frame, casting_.top.bounds);
+    const RayTree& tree_;
+    std::size_t packets_;  ///< of triangles
+    SureHits sure_;
+    std::uint64_t kinds_ = 0;
+    WalkSet idle_ = all_walks;
+    WalkSet within_ = 0;  ///< an instance
     Steps steps_;
 };
 
-[[gnu::flatten]] void visit_along(const Bvh& bvh, std::span<const Ray> rays,
+[[gnu::flatten]] void visit_along(const Bvh& bvh, const RayTree& tree, const RaySearch& search,
                                   Kernels::RayVisitor visit) {
-    RayTurns<false>(bvh, nullptr, rays, visit).run();
+    RayTurns<false>({bvh, nullptr, search, visit}, tree, bvh.packet_places.size()).run();
 }
 
-[[gnu::flatten]] void visit_instances_along(const Instances& instances, std::span<const Ray> rays,
+[[gnu::flatten]] void visit_instances_along(const Instances& instances, const RaySearch& search,
                                             Kernels::RayVisitor visit) {
-    RayTurns<true>(instances.top, instances.by_packet.begin(), rays, visit).run();
+    RayTurns<true>({instances.top, instances.by_packet.begin(), search, visit}, instances.top_tree,
+                   instances.packets)
+        .run();
 }
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

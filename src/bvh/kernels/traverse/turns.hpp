@@ -28,21 +28,6 @@ public:
         for (Walk* walk : std::span(walks_, std::exchange(size_, 0))) step(*walk);
     }
 
-    /// Empties the queue into two, of which the first may be this one. `side(walk)` is 0 or 1.
-    template <class Side>
-    void deal(Queue& first, Queue& second, Side side) {
-        const std::span all(walks_, std::exchange(size_, 0));
-        Walk** ends[] = {first.walks_ + first.size_, second.walks_ + second.size_};
-        for (Walk* walk : all) {
-            const std::size_t own = side(*walk);
-            *ends[0] = *ends[1] = walk;
-            ends[0] += 1 - own;
-            ends[1] += own;
-        }
-        first.size_ = ends[0] - first.walks_;
-        second.size_ = ends[1] - second.walks_;
-    }
-
 private:
     Walk* walks_[capacity + 1];
     std::size_t size_ = 0;
