@@ -71,9 +71,10 @@ GtsBBStatus ask_raycast(const char* name, const Handle* handle, const GtsBBRays*
         parallel_for(rows.count(), rows_per_run, rows.call().execution(),
                      [&](std::size_t begin, std::size_t end) {
                          const RayRun<rows_per_run> run(rows, begin, end);
-                         std::array<FirstHit, rows_per_run> hits;
+                         // The search itself takes much of the stack that a call may use.
+                         Buffer<FirstHit> hits(end - begin);
                          std::array<const Part*, rows_per_run> parts;
-                         first_hits(searched, run.batch(), hits.data(), parts.data());
+                         first_hits(searched, run.batch(), hits.begin(), parts.data());
                          for (std::size_t i = 0; i < end - begin; ++i)
                              out.write(begin + i, run.usable(i), hits[i], parts[i]);
                      });
