@@ -46,7 +46,7 @@ def main(picture: str) -> None:
         (lower, f"{names[i]} and {names[j]}", point, np.linalg.norm(shift))
         for (i, j), lower, point, shift in zip(clashes, depth.lower, depth.point, shifts)
     ]
-    report.sort(key=lambda row: -row[0])
+    report.sort(key=lambda row: -float(row[0]))
     for lower, pair, _, length in report:
         print(f"{lower:.2f} {pair}; move {length:.2f}")
 

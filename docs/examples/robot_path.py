@@ -24,7 +24,8 @@ def main(picture: str, file: Any = Path(__file__).with_name("arm.urdf")) -> None
     scene.add(Index.from_triangles(wall))
 
     # Each random start gets an end that differs in the first joint alone.
-    starts, detours = np.random.default_rng(1).uniform(*robot.limits, (2, 2000, arm.joint_count))
+    low, high = robot.limits
+    starts, detours = np.random.default_rng(1).uniform(low, high, (2, 2000, arm.joint_count))
     ends = starts.copy()
     starts[:, 0], ends[:, 0] = -1, 1
     direct = arm.sweep(starts, ends, scene)

@@ -35,7 +35,8 @@ def _revolved(radii: Any, heights: Any, sides: int = 24) -> NDArray[Any]:
     a = np.stack(np.broadcast_arrays(np.cos(angles) * radii, np.sin(angles) * radii, heights), -1)
     b = np.roll(a, -1, 0)
     corners = [a[:, :-1], b[:, :-1], b[:, 1:], a[:, :-1], b[:, 1:], a[:, 1:]]
-    return np.stack(corners, -2).reshape(-1, 3, 3)
+    triangles: NDArray[Any] = np.stack(corners, -2).reshape(-1, 3, 3)
+    return triangles
 
 
 def cylinder() -> NDArray[Any]:

@@ -145,10 +145,10 @@ public:
             [&](std::size_t i) { return fused_less(a.parts_[i], b.parts_[i], c.parts_[i]); });
     }
     friend Mask operator<(const Lanes& a, const Lanes& b) {
-        return mask([&](std::size_t i) { return a.parts_[i] < b.parts_[i]; });
+        return mask([&](std::size_t i) { return is_less(a.parts_[i], b.parts_[i]); });
     }
     friend Mask operator<=(const Lanes& a, const Lanes& b) {
-        return mask([&](std::size_t i) { return a.parts_[i] <= b.parts_[i]; });
+        return mask([&](std::size_t i) { return is_at_most(a.parts_[i], b.parts_[i]); });
     }
     friend Mask operator>(const Lanes& a, const Lanes& b) { return b < a; }
     friend Mask both(const Mask& a, const Mask& b) {
@@ -173,10 +173,8 @@ public:
         return make([&](std::size_t i) { return root(a.parts_[i]); });
     }
     friend Lanes select(const Mask& condition, const Lanes& a, const Lanes& b) {
-        return make([&](std::size_t i) {
-            const Bits chosen = condition.parts[i];
-            return as_part((chosen & as_bits(a.parts_[i])) | (~chosen & as_bits(b.parts_[i])));
-        });
+        return make(
+            [&](std::size_t i) { return blend(condition.parts[i], a.parts_[i], b.parts_[i]); });
     }
     friend Lanes select(bool condition, const Lanes& a, const Lanes& b) {
         return condition ? a : b;
@@ -240,6 +238,32 @@ private:
         return reinterpret_cast<Bits>(vector);
     }
     static Part as_part(Bits bits) { return reinterpret_cast<Part>(bits); }
+    static Part blend(Bits chosen, Part a, Part b) {
+        return as_part((chosen & as_bits(a)) | (~chosen & as_bits(b)));
+    }
+
+#ifdef __aarch64__
+// With -ftrapping-math, Clang would compare one lane at a time, also through the intrinsics.
+#define GTS_BBOX_RETURN_COMPARISON(name, operation)                       \
+    Bits result;                                                          \
+    if constexpr (std::is_integral_v<T>) {                                \
+        result = a operation b;                                           \
+    } else if constexpr (sizeof(T) == 4) {                                \
+        asm(name " %0.4s, %1.4s, %2.4s" : "=w"(result) : "w"(b), "w"(a)); \
+    } else {                                                              \
+        asm(name " %0.2d, %1.2d, %2.2d" : "=w"(result) : "w"(b), "w"(a)); \
+    }                                                                     \
+    return result;
+#else
+#define GTS_BBOX_RETURN_COMPARISON(name, operation) return as_bits(a operation b);
+#endif
+    static Bits is_less(Part a, Part b) {
+        GTS_BBOX_RETURN_COMPARISON("fcmgt", <)
+    }
+    static Bits is_at_most(Part a, Part b) {
+        GTS_BBOX_RETURN_COMPARISON("fcmge", <=)
+    }
+#undef GTS_BBOX_RETURN_COMPARISON
 
 #ifdef __SSE2__
 // The intrinsic of that name for this lane type and register width.
@@ -282,10 +306,10 @@ private:
 #undef GTS_BBOX_RETURN_X86
 #else
     static Part smaller(Part a, Part b) {
-        return a < b ? a : b;
+        return blend(is_less(a, b), a, b);
     }
     static Part larger(Part a, Part b) {
-        return a > b ? a : b;
+        return blend(is_less(b, a), a, b);
     }
     static Part fused(Part a, Part b, Part c) {
         return a * b + c;

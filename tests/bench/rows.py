@@ -10,8 +10,8 @@ class Row(NamedTuple):
 
 
 LABELS = {
-    "libgts": "libgts", "cgal": "CGAL", "cgal_sorted": "CGAL, sorted", "embree": "Embree, one a call",
-    "fastest_embree": "Embree", "nanoflann": "nanoflann, sorted", "fcl": "FCL",
+    "libgts": "libgts", "cgal": "CGAL", "cgal_sorted": "CGAL, sorted", "fastest_embree": "Embree",
+    "embree": "Embree, one a call", "nanoflann": "nanoflann, sorted", "fcl": "FCL",
     "openvdb": "OpenVDB", "points": "point queries", "boxes": "box queries",
     "index": "the plain call",
 }

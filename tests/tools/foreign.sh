@@ -62,7 +62,7 @@ END
     [[ -e $folder/build.ninja ]] ||
         configure "$folder" --cross-file "$root/meson.ini" -Dtests=true -Dwerror=true
     echo "On $architecture"
-    native_tests "$folder" core assemblies solids faults rational standalone surface
+    native_tests "$folder" core assemblies contacts solids faults rational standalone surface
     diff <(build/tests/digest) <("qemu-$qemu" "$folder/tests/digest")
     for release in ${compared_releases[$architecture]-}; do
         echo "On $architecture, against the libgts of Debian $release"

@@ -18,6 +18,11 @@ bool is_fin(const Patches& patches, PatchId patch) {
     bool is_attached = false;
     for (const auto [junction, direction] : patches.borders(patch)) {
         if (direction == 0 || patches.ends(junction).size() == 1) continue;
+        // Where two parts share a face, the others run alike there and need it.
+        int balance = 0;
+        for (const End& end : patches.ends(junction))
+            balance += end.direction * patches[end.patch].net;
+        if (balance == 0 && patches[patch].net != 0) return false;
         int copies = 0;
         bool is_on_surface = false;
         bool is_alone = true;

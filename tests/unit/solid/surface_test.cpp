@@ -105,6 +105,17 @@ void for_each_placed(
     });
 }
 
+// About one in 2,000 of these has a face that two parts share, amid T-junctions.
+TEST(Law2, SplitsMayMakeOverlappingPartsShareFaces) {
+    const Points points = moved({cell_centres(0, Blocks::side), {}}, {0.11, 0.23, 0.07}).vertices;
+    for_each_seed(3000, [&](Random& random) {
+        const Blocks blocks(random);
+        const Flags inside = Index(blocks.mesh(random)).contains(points);
+        for (std::size_t i = 0; i < points.size(); ++i)
+            ASSERT_EQ(inside[i], blocks.holds(points[i]));
+    });
+}
+
 TEST(Law6, DistancesAreToTheBareBoundary) {
     for_each_placed([](const Blocks& blocks, const Index& index, const Placement& place,
                        Random& random) {
