@@ -52,7 +52,7 @@ def main(picture: str, file: Any = Path(__file__).with_name("arm.urdf")) -> None
             moved = [t @ pose[:3, :3].T + pose[:3, 3] for t, pose in zip(robot.triangles, poses)]
             opacity = 0.7 if step == len(path) - 1 else 0.15
             view.add_collection3d(Poly3DCollection(np.concatenate(moved), alpha=opacity, lw=0))
-        view.set(xlim=(-0.2, 0.9), ylim=(-0.55, 0.55), zlim=(0, 1), aspect="equal")
+        view.set(xlim=(0, 0.7), ylim=(-0.35, 0.35), zlim=(0, 0.7), aspect="equal")
         view.view_init(25, -25)
         view.set_axis_off()
         if column == 0:

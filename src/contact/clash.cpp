@@ -15,10 +15,10 @@ double crack_of(const Posed& part) {
     return part.stretch() * Precision(box).widest_crack(Segment{box.low, box.high});
 }
 
-/// The part of `other` that lies over the face.
-Polygon part_over(const Triangle& face, const Triangle& other, double slack) {
-    Polygon part(other.begin(), other.end());
-    for (const Plane& side : walls_around(face)) part = part_of(part, side, 0, slack);
+/// The part of `above` that lies over `base`.
+Polygon part_over(const Triangle& base, const Triangle& above, double slack) {
+    Polygon part(above.begin(), above.end());
+    for (const Plane& side : walls_around(base)) part = part_of(part, side, 0, slack);
     return part;
 }
 

@@ -46,7 +46,7 @@ def test_a_robot_is_read_and_its_path_checked():
     pytest.importorskip("matplotlib")
     pytest.importorskip("meshio")
     output = run(sys.executable, EXAMPLES / "robot_path.py", "out.png").stdout
-    assert re.fullmatch(r"forearm hits the wall at t = 0\.4\d\n", output)
+    assert re.fullmatch(r"upper arm hits the wall at t = 0\.4\d\n", output)
 
 
 @pytest.mark.trial

@@ -173,7 +173,7 @@ def test_collision(cube, vertices, faces):
     assert len(cube.pairs(cube, pose=poses[0, 2], exact=True)) == 0
     small = Index.from_triangles(0.25 + vertices / 2, faces)
     assert cube.collides(small) and not cube.collides(small, solid=False)
-    assert cube.clearance(small).distance == 0.25
+    assert cube.clearance(small, solid=False).distance == 0.25
 
 
 def test_a_margin_counts_a_distance_equal_to_it(cube):
