@@ -43,7 +43,7 @@ public:
     [[nodiscard]] std::size_t size() const { return gts_bb_mechanism_count(get()); }
     [[nodiscard]] std::size_t joint_count() const { return gts_bb_mechanism_joint_count(get()); }
 
-    void ignore(Rows<2> pairs) { detail::check(gts_bb_mechanism_ignore(get(), &pairs)); }
+    void ignore(Rows<2> pairs) { detail::check(gts_bb_mechanism_ignore(handle_.get(), &pairs)); }
 
     /// `size()` matrices for each configuration.
     template <class Range>
@@ -89,7 +89,8 @@ private:
         using Element = detail::ElementOf<Range>;
         using Number = typename detail::NumberIn<Element>::Type;
         static_assert(std::is_trivially_copyable_v<Element>, "the numbers must be contiguous");
-        constexpr std::size_t each = sizeof(Element) / sizeof(Number);
+        constexpr std::size_t element_bytes = sizeof(Element);
+        constexpr std::size_t each = element_bytes / sizeof(Number);
         const std::size_t width = joint_count();
         const std::size_t numbers = std::size(q) * each;
         if (width == 0 ? numbers != 0 : numbers % width != 0 || (each != 1 && each != width))

@@ -75,9 +75,8 @@ GtsBBStatus gts_bb_scene_penetration(const GtsBBScene* scene, const GtsBBArray* 
                                      double tolerance, const GtsBBOptions* options, double* lower,
                                      double* upper, double* points) {
     return ask_of_pairs(__func__, scene, pairs, tolerance, options, option::none,
-                        [out = DepthOutputs{lower, upper, points}, tolerance](
-                            std::size_t row, const Part& a, const Part& b, const Call&) {
-                            out.write(row, penetration(a, b, tolerance));
+                        [&](std::size_t row, const Part& a, const Part& b, const Call&) {
+                            write_depth(lower, upper, points, row, penetration(a, b, tolerance));
                         });
 }
 

@@ -190,9 +190,8 @@ GtsBBStatus gts_bb_index_penetration(const GtsBBIndex* index, const GtsBBIndex* 
                                      const GtsBBOptions* options, double* lower, double* upper,
                                      double* points) {
     return ask_of_solids(__func__, index, other, poses, tolerance, options, option::none,
-                         [out = DepthOutputs{lower, upper, points}, tolerance](
-                             std::size_t row, const Part& a, const Part& b, const Call&) {
-                             out.write(row, penetration(a, b, tolerance));
+                         [&](std::size_t row, const Part& a, const Part& b, const Call&) {
+                             write_depth(lower, upper, points, row, penetration(a, b, tolerance));
                          });
 }
 

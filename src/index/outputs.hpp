@@ -74,16 +74,11 @@ struct ContactOutputs {
     }
 };
 
-struct DepthOutputs {
-    double* lower;
-    double* upper;
-    double* points;
-
-    void write(std::size_t row, const Penetration& found) const {
-        write_row(lower, row, found.lower);
-        write_row(upper, row, found.upper);
-        write_row(points, row, found.point.value_or(no_point));
-    }
-};
+inline void write_depth(double* lower, double* upper, double* points, std::size_t row,
+                        const Penetration& found) {
+    write_row(lower, row, found.lower);
+    write_row(upper, row, found.upper);
+    write_row(points, row, found.point.value_or(no_point));
+}
 
 }  // namespace gts_bbox

@@ -38,7 +38,7 @@ public:
     /// Each parent is one of the links, or `no_link`. Throws `Cycle`.
     explicit Mechanism(std::vector<Link> links);
 
-    void set_model(LinkId link, std::shared_ptr<const Model> model);
+    void set_model(LinkId id, std::shared_ptr<const Model> model);
     /// Changes nothing if it throws.
     void ignore(std::span<const Pair> pairs);
 

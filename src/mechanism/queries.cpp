@@ -18,7 +18,7 @@ public:
     /// Calls `visit(pair, gap)` on each pair that counts and whose balls are within `limit`, until
     /// that returns true.
     template <class Visit>
-    bool any_pair_within(double limit, Visit visit) const {
+    [[nodiscard]] bool any_pair_within(double limit, Visit visit) const {
         const std::span<const LinkId> bodies = mechanism_.bodies();
         std::vector<std::pair<Point, double>> balls;
         balls.reserve(bodies.size());
@@ -62,10 +62,11 @@ LinkContact clearance(const Mechanism& mechanism, Configuration q, const Scene* 
                       ClearanceSearch search) {
     const Stance stance(mechanism, q);
     std::vector<std::pair<double, Mechanism::Pair>> pairs;
-    stance.any_pair_within(search.max_distance, [&](const Mechanism::Pair& pair, double gap) {
-        pairs.emplace_back(gap, pair);
-        return false;
-    });
+    std::ignore =
+        stance.any_pair_within(search.max_distance, [&](const Mechanism::Pair& pair, double gap) {
+            pairs.emplace_back(gap, pair);
+            return false;
+        });
     sort_in_steps(pairs);
     LinkContact best;
     const auto keep = [&](const LinkContact& found) {

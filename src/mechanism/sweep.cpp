@@ -46,9 +46,8 @@ public:
             for (const LinkId other : bodies.subspan(i + 1)) {
                 if (mechanism_.is_left_out({bodies[i], other})) continue;
                 // The tip of a long link is fast, while a short one is slow as that sees it.
-                const Passage slower =
-                    std::ranges::min({passage_of(other, bodies[i]), passage_of(bodies[i], other)},
-                                     {}, [](const Passage& each) { return each.pace.speed; });
+                const std::array both{passage_of(other, bodies[i]), passage_of(bodies[i], other)};
+                const Passage& slower = both[both[1].pace.speed < both[0].pace.speed ? 1 : 0];
                 search(Part::borrowing(*mechanism_[slower.seen_from].model), slower, 0, 1);
             }
         }

@@ -4,6 +4,7 @@
 
 #include "bvh/query/nearest.hpp"
 #include "solid/field/crossings.hpp"
+#include "solid/tolerances.hpp"
 
 namespace gts_bbox {
 

@@ -102,8 +102,8 @@ TEST(Separation, OfOtherPartsComesNearADenseSearch) {
         const Point shift{fixed.separation(ring, PoseArray({pose})).shift[0]};
         EXPECT_EQ(fixed.collides(ring, PoseArray({at(shift)})), Flags{0});
         if (shift == Point{}) return;
-        std::vector<Pose> poses;
-        for (int i = 0; i < 200; ++i) poses.push_back(at(i / 200.0 * shift));
+        std::vector<Pose> poses(200);
+        for (int i = 0; i < 200; ++i) poses[i] = at(i / 200.0 * shift);
         EXPECT_EQ(fixed.collides(ring, PoseArray(poses)), Flags(poses.size(), 1));
         Points shorter(10'000);
         for (Point& each : shorter)

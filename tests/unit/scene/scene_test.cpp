@@ -132,6 +132,42 @@ TEST(Scene, RaysThroughACrowdAgreeWithTheMergedMesh) {
     });
 }
 
+TEST(Scene, RaysAtCornersAndEdgesOfStretchedPartsOnAMapAgreeWithTheMergedMesh) {
+    for_each_seed(30, [](Random& random) {
+        const Point site = random.one_of({0.0, 1e7}) * Point{1, 0.5, 0};
+        const Mesh mesh = random.one_of({cube(), blob(2)});
+        std::vector<Pose> poses(5);
+        Mesh merged;
+        for (Pose& pose : poses) {
+            const double stretch = random.one_of({1.0, 1e-3, 30.0});
+            const Pose own{{{{stretch, 0, 0}, {0, random.one_of({1.0, -0.1}), 0}, {0, 0, 1}}}, {}};
+            pose = Pose{any_rotation(random.bits()).rows, site + random.in_cube(3)}.after(own);
+            merged = joined(merged, posed(mesh, pose));
+        }
+        gts_bb::Scene scene;
+        scene.add(Index(mesh), PoseArray(poses));
+        Points origins;
+        Points ends;
+        for (int aim = 0; aim < 40; ++aim) {
+            const auto [a, b, c] = merged.triangle(random.below(merged.faces.size()));
+            const Point eye = site + random.in_cube(5);
+            const bool is_bundle = random.one_in(2);
+            for (int i = 0; i < 8; ++i) {
+                origins.push_back(is_bundle ? eye : site + random.in_cube(5));
+                ends.push_back(a + i / 1024.0 * (b - a));
+            }
+        }
+        const GtsBBRays rays = gts_bb_segments(Rows(origins), Rows(ends));
+        const auto hits = scene.raycast(rays);
+        const Answers expected = Index(merged).raycast(rays);
+        for (std::size_t i = 0; i < ends.size(); ++i) {
+            ASSERT_EQ(hits.t[i], expected.values[i]);
+            if (hits.part[i] < 0) continue;
+            ASSERT_EQ(hits.part[i] * std::ssize(mesh.faces) + hits.id[i], expected.ids[i]);
+        }
+    });
+}
+
 TEST(Scene, NormalsAreThoseOfTheMovedFaces) {
     for_each_scene([](Random& random, const Mirror& mirror) {
         Points origins(200);

@@ -83,7 +83,7 @@ public:
                 visit_packet(packet);
         } else {
             Sighting seen;
-            sight_.look(&bvh_.corners[3 * node.first_packet], seen);
+            sight_.look(&bvh_.corners[3 * std::size_t{node.first_packet}], seen);
             if (seen.possible == 0) return;
             tracer_.take_copies(casting_, bvh_, node);
             local_.to = local_.clock.end(tracer_.t_max, bvh_.frame);

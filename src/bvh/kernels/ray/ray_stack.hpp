@@ -9,14 +9,14 @@ namespace gts_bbox::GTS_BBOX_ISA {
 class Slabs {
 public:
     Slabs() = default;
-    explicit Slabs(const LocalRay& local) : from_(local.from), to(local.to) {
+    explicit Slabs(const LocalRay& local) : from_(local.from), to_(local.to) {
         const auto rises = Float4(0) < local.inverse;
         const Float4 margin = select(rises, local.margin, Float4(0) - local.margin);
         local.inverse.store(inverse_);
         ((Float4(0) - margin - local.passing) * local.inverse).store(entry_at_zero_);
         ((margin - local.passing) * local.inverse).store(exit_at_zero_);
-        octant = rises.bits() % node_width;
-        for (std::size_t k = 0; k < 3; ++k) exit_sides_[k] = (octant >> k & 1) * node_width;
+        octant_ = rises.bits() % node_width;
+        for (std::size_t k = 0; k < 3; ++k) exit_sides_[k] = (octant_ >> k & 1) * node_width;
     }
 
     [[nodiscard]] Passage through(const RayNode& node) const {
@@ -29,19 +29,21 @@ public:
             exits[k] = multiply_add(Float8::load(node.sides[k] + exit_sides_[k]), rate,
                                     Float8(exit_at_zero_[k]));
         }
-        return Passage::of(enters, exits, Float8(from_), Float8(to));
+        return Passage::of(enters, exits, Float8(from_), Float8(to_));
     }
+
+    /// Bit k is set if it rises along axis k.
+    [[nodiscard]] unsigned octant() const { return octant_; }
+    void end_at(float to) { to_ = to; }
 
 private:
     float inverse_[4];
     float entry_at_zero_[4];  ///< the parameter where a side at 0 is entered, with the margin
     float exit_at_zero_[4];
     std::uint8_t exit_sides_[3];
+    std::uint8_t octant_;
     float from_;
-
-public:
-    float to;
-    unsigned octant;  ///< bit k is set if it rises along axis k
+    float to_;
 };
 
 class RayStack {
@@ -60,7 +62,7 @@ public:
     void push(const RayNode& node, const Slabs& slabs) {
         const auto [entry, exit] = slabs.through(node);
         const unsigned lanes = (entry <= exit).bits();
-        const LaneOrder order(lanes, node.flips[slabs.octant]);
+        const LaneOrder order(lanes, node.flips[slabs.octant()]);
         const std::size_t size = size_;
         float entries[node_width];
         entry.store(entries);

@@ -1,79 +1,10 @@
 // Triangles along many rays, whose searches take turns as in traverse/turns.hpp. Each loop takes
 // the rays whose next step is of one kind.
 #include "bvh/kernels/ray/bundle.hpp"
-#include "bvh/kernels/ray/ray_stack.hpp"
+#include "bvh/kernels/ray/ray_walk.hpp"
 #include "bvh/kernels/ray/sure_hits.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
-
-/// One ray's front-to-back search. Through instances, it has one stack for both levels.
-struct RayWalk {
-    /// A tree, and the ray in its local units.
-    struct Level {
-        Slabs slabs;
-        std::uint32_t floor;  ///< of the stack
-        LocalClock<double> clock;
-        const Bvh* bvh;
-        // Of the nodes and of the packets, so that an address takes no branch.
-        const std::byte* starts[2];
-        std::uint32_t strides[2];
-    };
-
-    template <class Packet>
-    HopKind enter(const Bvh& bvh, const RayTree& tree, const Packet* packets,
-                  const Course& course) {
-        const LocalRay local(bvh.frame, course);
-        level = {Slabs(local),
-                 static_cast<std::uint32_t>(stack.push_end()),
-                 local.clock,
-                 &bvh,
-                 {reinterpret_cast<const std::byte*>(tree.nodes.begin()),
-                  reinterpret_cast<const std::byte*>(packets)},
-                 {sizeof(RayNode), sizeof(Packet)}};
-        index = tree.root / 4;
-        place = level.starts[0] + std::size_t{index} * sizeof(RayNode);
-        return HopKind{tree.root % 4};
-    }
-
-    HopKind enter(const Bvh& bvh, const RayTree& tree, const Course& course) {
-        sight = Sight(course);
-        return enter(bvh, tree,
-                     reinterpret_cast<const std::array<CornerLanes, 3>*>(bvh.corners.begin()),
-                     course);
-    }
-
-    HopKind go_on() {
-        const Hop hop = stack.pop();
-        const std::size_t stride = level.strides[hop % 2];
-        // A special node counts as a node here, and the end as the first packet.
-        const std::byte* next = level.starts[hop % 2] + hop / 4 * stride;
-        prefetch_lines<4>(reinterpret_cast<std::uintptr_t>(next));
-        __builtin_prefetch(next + stride - 1);
-        index = hop / 4;
-        place = next;
-        return HopKind{hop % 4};
-    }
-
-    template <class T>
-    [[nodiscard]] const T* at() const {
-        return reinterpret_cast<const T*>(place);
-    }
-
-    /// Follows the tracer's end.
-    void shorten() {
-        level.slabs.to = level.clock.end(tracer.t_max, level.bvh->frame);
-        stack.cull(level.floor, level.slabs.to);
-    }
-
-    Level level;
-    const std::byte* place;  ///< of the next node or packet
-    std::uint32_t index;     ///< of that
-    RayStack stack;
-    Tracer tracer;
-    Sight sight;
-    Level above;  ///< while it is in an instance
-    double t_max_above;
-};
 
 /// Sets of up to 32 walks, in which bit 2 i stands for walk i. So one number holds the kind of each
 /// walk's next hop, and filing a walk takes no store.
@@ -83,8 +14,9 @@ inline constexpr WalkSet all_walks = 0x5555'5555'5555'5555;
 template <bool has_instances>
 class RayTurns {
 public:
-    RayTurns(const Casting& casting, const RayTree& tree, std::size_t packets)
-        : casting_(casting), tree_(tree), packets_(packets) {}
+    RayTurns(const Bvh& top, const RayTree& tree, const Instance* instances, std::size_t packets,
+             const RaySearch& search, Kernels::RayVisitor visit)
+        : casting_{top, instances, search, visit}, tree_(tree), packets_(packets) {}
 
     void run() {
         if (casting_.top.size == 0) return;
@@ -292,13 +224,13 @@ private:
 
 [[gnu::flatten]] void visit_along(const Bvh& bvh, const RayTree& tree, const RaySearch& search,
                                   Kernels::RayVisitor visit) {
-    RayTurns<false>({bvh, nullptr, search, visit}, tree, bvh.packet_places.size()).run();
+    RayTurns<false>(bvh, tree, nullptr, bvh.packet_places.size(), search, visit).run();
 }
 
 [[gnu::flatten]] void visit_instances_along(const Instances& instances, const RaySearch& search,
                                             Kernels::RayVisitor visit) {
-    RayTurns<true>({instances.top, instances.by_packet.begin(), search, visit}, instances.top_tree,
-                   instances.packets)
+    RayTurns<true>(instances.top, instances.top_tree, instances.by_packet.begin(),
+                   instances.packets, search, visit)
         .run();
 }
 

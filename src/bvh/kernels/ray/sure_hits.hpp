@@ -27,7 +27,7 @@ public:
 
 private:
     static void measure_one(const Casting& casting, const RayTarget& target) {
-        casting.visit(target, *casting.exact_hit(target));
+        if (const auto hit = casting.exact_hit(target)) casting.visit(target, *hit);
     }
 
     [[gnu::noinline, gnu::flatten]] static void measure_four(const Casting& casting,
