@@ -16,7 +16,10 @@ class RayTurns {
 public:
     RayTurns(const Bvh& top, const RayTree& tree, const Instance* instances, std::size_t packets,
              const RaySearch& search, Kernels::RayVisitor visit)
-        : casting_{top, instances, search, visit}, tree_(tree), packets_(packets) {}
+        : whole_(to_local(top.frame, top.bounds)),
+          casting_{top, instances, search, visit},
+          tree_(tree),
+          packets_(packets) {}
 
     void run() {
         if (casting_.top.size == 0) return;
@@ -210,9 +213,9 @@ private:
         walk.shorten();
     }
 
+    const LocalBox whole_;
     RayWalk walks_[rays_at_once];
     const Casting casting_;
-    const LocalBox whole_ = to_local(casting_.top.frame, casting_.top.bounds);
     const RayTree& tree_;
     std::size_t packets_;  ///< of triangles
     SureHits sure_;
