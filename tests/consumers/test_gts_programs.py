@@ -179,8 +179,15 @@ def test_gerris(tools, take_over, case):
     command = ["gerris3D", HERE / case]
     stock = run(*command).stdout
     assert "Solid volume fraction" in stock
-    # The flow only tests boxes of its own against triangles.
-    assert take_over(*command, makes_boxes=case != "flow.gfs")[0] == stock
+    if case == "solid.gfs":
+        assert take_over(*command)[0] == stock
+        return
+    # The flow only tests boxes of its own against triangles. Its sums follow addresses, so on
+    # libgts too the forces that should be 0 are other noise in each run.
+    ours = take_over(*command, makes_boxes=False)[0]
+    assert len(ours.split()) == len(stock.split())
+    for own, expected in zip(ours.split(), stock.split()):
+        assert own == expected or abs(float(own)) + abs(float(expected)) < 1e-9
 
 
 @needs("anytooff")
