@@ -89,8 +89,15 @@ TEST(Solid, WindingNumbersWithALongBoundary) {
     for_each_seed(6, [](Random& random) {
         Mesh mesh = blob(5);
         const Point hole = random.in_cube(1);
+        // Holes do not touch, since a face that they cut loose would be a part of its own.
+        std::vector<bool> is_on_rim(mesh.vertices.size());
         std::erase_if(mesh.faces, [&](const Face& face) {
-            return dot(mesh.vertices[face[0]], hole) > 0.6 || random.one_in(12);
+            const double height = dot(mesh.vertices[face[0]], hole);
+            if (height > 0.4) return height > 0.6;
+            if (is_on_rim[face[0]] || is_on_rim[face[1]] || is_on_rim[face[2]] || !random.one_in(3))
+                return false;
+            for (const auto vertex : face) is_on_rim[vertex] = true;
+            return true;
         });
         const double scale = random.one_of({1.0, 1e-30, 1e30});
         const Mesh stray = moved(cube(), {random.one_of({3.0, 1e9}), 0, 0});
