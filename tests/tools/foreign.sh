@@ -25,6 +25,8 @@ foreign_root() {
             --include=libgts-dev,libgts-bin,libglib2.0-dev,libgmp-dev,libstdc++6 "$release" "$root.partial" || return
         [[ -e $root.partial/lib ]] || ln -s usr/lib "$root.partial/lib"
         [[ -e $root.partial/lib64 ]] || ln -s usr/lib64 "$root.partial/lib64"
+        # qemu would open this in place of the real folder, but only in some calls.
+        rm -rf "$root.partial/tmp"
         # An absolute link would lead out of the root.
         find "$root.partial" -type l -lname '/*' | while read -r link; do
             ln -sfnr "$root.partial$(readlink "$link")" "$link"
