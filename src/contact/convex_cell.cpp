@@ -1,5 +1,6 @@
 #include "contact/convex_cell.hpp"
 
+#include "geometry/predicates.hpp"
 #include "runtime/work.hpp"
 
 namespace gts_bbox {

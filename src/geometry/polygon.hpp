@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "geometry/plane.hpp"
+#include "geometry/predicates.hpp"
 
 namespace gts_bbox {
 

@@ -71,18 +71,20 @@ int orientation(const Point& a, const Point& b, const Point& c, const Point& p) 
     return exact_triple_product({a, p}, {a, b}, {a, c}).sign();
 }
 
-Point accurate_normal(const Triangle& t) {
+Point unit_normal(const Triangle& t) {
     const auto& [a, b, c] = t;
     const Point rounded = cross(b - a, c - a);
     const double error = 2 * derived::determinant_2_error * max_norm(b - a) * max_norm(c - a);
     if (error + derived::underflow_error < derived::weight_tolerance * max_norm(rounded))
         return unit_vector(rounded);
+    if (a == b || b == c || c == a) return {};
     const std::array exact{exact_cross({a, b}, {a, c}, 0), exact_cross({a, b}, {a, c}, 1),
                            exact_cross({a, b}, {a, c}, 2)};
     const Exact* longest = exact.data();
     for (const Exact& each : exact) {
         if (longest->sign() == 0 || abs(quotient(each, *longest)) > 1) longest = &each;
     }
+    if (longest->sign() == 0) return {};
     const auto share = [&](std::size_t k) {
         return longest->sign() * quotient(exact[k], *longest);
     };

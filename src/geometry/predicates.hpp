@@ -89,8 +89,8 @@ inline int orientation(const Triangle& t, const Point& p) {
     return orientation(t[0], t[1], t[2], p);
 }
 
-/// Of length 1, and good to 1e-9 however thin the triangle is. Its corners are not in line.
-Point accurate_normal(const Triangle& t);
+/// Of length 1, and good to 1e-9 however thin the triangle is; or 0, if its corners are in line.
+Point unit_normal(const Triangle& t);
 
 inline bool have_opposite_signs(int a, int b, int c) {
     return (a > 0 || b > 0 || c > 0) && (a < 0 || b < 0 || c < 0);

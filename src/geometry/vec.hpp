@@ -110,11 +110,6 @@ inline Point vector_area(const Triangle& t) {
     return 0.5 * cross(t[1] - t[0], t[2] - t[0]);
 }
 
-/// Of length 1, whatever the scale; or 0, if the corners are in line.
-inline Point unit_normal(const Triangle& t) {
-    return unit_vector(cross(unit_vector(t[1] - t[0]), unit_vector(t[2] - t[0])));
-}
-
 inline Point centroid(const Triangle& t) {
     return t[0] + (1.0 / 3) * ((t[1] - t[0]) + (t[2] - t[0]));
 }

@@ -41,14 +41,18 @@ struct HitOutputs {
         write_match(t, ids, row, ray == nullptr ? invalid_row : first.match);
         if (parts != nullptr) parts[row] = is_hit ? part->id : -1;
         if (barycentric == nullptr && normals == nullptr) return;
-        if (!is_hit) {
-            write_row(barycentric, row, no_point);
-            return write_row(normals, row, no_point);
-        }
-        const Triangle face = part->posed.triangle(first.match.slot);
+        if (is_hit) return write_place(row, *ray, first, *part);
+        write_row(barycentric, row, no_point);
+        write_row(normals, row, no_point);
+    }
+
+    /// Apart, so that `write` is short enough to join its caller's loop.
+    [[gnu::noinline]] void write_place(std::size_t row, const Ray& ray, const FirstHit& first,
+                                       const Part& part) const {
+        const Triangle face = part.posed.triangle(first.match.slot);
         if (barycentric != nullptr)
-            write_row(barycentric, row, barycentric_of(*ray, face, first.hit));
-        if (normals != nullptr) write_row(normals, row, accurate_normal(face));
+            write_row(barycentric, row, barycentric_of(ray, face, first.hit));
+        if (normals != nullptr) write_row(normals, row, unit_normal(face));
     }
 };
 

@@ -181,8 +181,9 @@ TEST(Exactly, NormalsAreRightOnSlivers) {
     for_nasty_triangles(2000, [](const Triangle& t, auto) {
         const auto c = polygon_of(t);
         const RationalPoint expected = cross(c[1] - c[0], c[2] - c[0]);
+        const RationalPoint normal = exactly(unit_normal(t));
+        ASSERT_EQ(norm2(normal) == 0, norm2(expected) == 0);
         if (norm2(expected) == 0) return;
-        const RationalPoint normal = exactly(accurate_normal(t));
         ASSERT_LE(abs(norm2(normal) - 1), 1e-15);
         ASSERT_GT(dot(normal, expected), 0);
         ASSERT_LE(norm2(cross(normal, expected)), 1e-18 * norm2(expected));
