@@ -149,4 +149,21 @@ public:
     [[nodiscard]] const Base& plain() const { return *this; }
 };
 
+struct Segments {
+    Points origins;
+    Points ends;
+};
+
+/// One from `eye` to `aim`, and so many on each side of it. They are parallel, or fan out.
+inline Segments side_by_side(Random& random, const Point& eye, const Point& aim, const Point& step,
+                             int on_each_side) {
+    const bool are_parallel = random.one_in(2);
+    Segments all;
+    for (int i = -on_each_side; i <= on_each_side; ++i) {
+        all.origins.push_back(are_parallel ? eye + i * step : eye);
+        all.ends.push_back(aim + i * step);
+    }
+    return all;
+}
+
 }  // namespace gts_bbox::test

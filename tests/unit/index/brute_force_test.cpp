@@ -201,13 +201,11 @@ TEST(BruteForce, RaysSideBySide) {
         const Point aim = nasty_point(random, scene.mesh);
         const Point step = random.one_of({0.0, 0x1p-30, 0x1p-10, 0x1p-6}) *
                            max_norm(bounds.high - bounds.low) * random.on_lattice(1);
-        const bool are_parallel = random.one_in(2);
-        Points origins;
-        Points ends;
-        for (int i = -30; i < 31; ++i) {
-            origins.push_back(are_parallel ? eye + i * step : eye);
-            ends.push_back(aim + i * step);
-        }
+        Segments all = side_by_side(random, eye, aim, step, 30);
+        const Points& origins = all.origins;
+        Points& ends = all.ends;
+        const std::size_t without_length = random.below(ends.size());
+        ends[without_length] = origins[without_length];
         GtsBBRays rays = gts_bb_segments(Rows(origins), Rows(ends));
         rays.t_max = random.one_of({1.0, inf});
         const Answers first = index.raycast(rays);

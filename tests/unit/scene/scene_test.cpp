@@ -191,13 +191,7 @@ TEST(Scene, RaysSideBySideAgreeWithTheMovedParts) {
         const Point eye = 0.5 * random.on_lattice(8);
         const Point aim = 0.5 * random.on_lattice(3);
         const Point step = random.one_of({0x1p-30, 0x1p-8, 0x1p-5}) * random.on_lattice(1);
-        const bool are_parallel = random.one_in(2);
-        Points origins;
-        Points ends;
-        for (int i = -100; i < 101; ++i) {
-            origins.push_back(are_parallel ? eye + i * step : eye);
-            ends.push_back(aim + i * step);
-        }
+        const auto [origins, ends] = side_by_side(random, eye, aim, step, 100);
         GtsBBRays rays = gts_bb_segments(Rows(origins), Rows(ends));
         rays.t_min = random.one_of({0.0, 0.5, -inf});
         rays.t_max = random.one_of({1.0, inf});

@@ -10,9 +10,10 @@ namespace gts_bbox::GTS_BBOX_ISA {
 class RayBundle {
 public:
     static constexpr std::size_t width = LocalRays::width;
-    using Courses = std::array<Course, width>;
+    using Courses = LocalRays::Courses;
     using Tracers = std::array<Tracer, width>;
 
+    /// Each course has a length.
     RayBundle(const Casting& casting, const Bvh& bvh, const Courses& courses)
         : local_(bvh.frame, courses), casting_(casting), bvh_(bvh), courses_(courses) {}
 
@@ -150,7 +151,7 @@ private:
     void shorten() {
         const auto t_max =
             Double8::generate([&](std::size_t ray) { return (*tracers_)[ray].t_max; });
-        local_.to = min(local_.to, LocalRays::narrow(local_.clock.end(t_max, bvh_.frame.scale)));
+        local_.to = min(local_.to, narrow(local_.clock.end(t_max, bvh_.frame.scale)));
         to_ = max_of_lanes(local_.to);
     }
 

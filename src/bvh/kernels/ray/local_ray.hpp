@@ -65,29 +65,75 @@ struct LocalClock {
     }
 };
 
-/// One ray that has a length. It is `LocalRays` with the three axes in lanes.
-struct LocalRay {
-    LocalRay(const Frame& frame, const Course& course) {
-        const auto& [origin, direction, thickness, t_min, t_max] = course;
-        const auto narrow = [](Double4 v) {
-            return Float4::generate([&](std::size_t k) { return v[k]; });
-        };
-        const Double4 start = Double4(frame.scale) * (origin - lanes_of(frame.centre));
-        const Double4 speed = max_of_lanes(abs(direction));
-        const Double4 scaled = direction / speed;
+template <std::size_t width>
+Lanes<float, width> narrow(const Lanes<double, width>& value) {
+    return Lanes<float, width>::generate([&](std::size_t lane) { return value[lane]; });
+}
+
+/// Lines that have a length. With one row, that holds the three axes of one line in its lanes. With
+/// three, each holds one axis of a line in each lane.
+template <std::size_t rows, std::size_t width>
+struct LocalLines {
+    using Wide = Lanes<double, width>;
+    using Narrow = Lanes<float, width>;
+    using Rows = std::array<Wide, rows>;
+
+    /// The origin is from the frame's centre.
+    LocalLines(const Frame& frame, const Rows& origin, const Rows& direction,
+               const Wide& thickness) {
+        Rows start;
+        for (std::size_t k = 0; k < rows; ++k) start[k] = Wide(frame.scale) * origin[k];
+        const Wide speed = greatest([&](std::size_t k) { return abs(direction[k]); });
         // Any of the longest components will do.
-        const Double4 shift =
-            max_of_lanes(select(abs(direction) < speed, Double4(-no_limit),
-                                select(direction < Double4(0), start, Double4(0) - start)));
-        clock = {speed[0], shift[0], derived::float_margin + derived::t_error * abs(shift[0])};
-        margin = narrow(min(Double4(derived::float_margin + frame.scale * thickness) +
-                                Double4(derived::slide_error) * max_of_lanes(abs(start)),
-                            Double4(16)));
-        const Float4 unit = narrow(scaled);
-        const Float4 least(derived::least_float_component);
-        inverse = Float4(1) / select(abs(unit) < least, least, unit);
-        passing = narrow(clamp(start + shift * scaled, Double4(-4), Double4(4)));
-        const double range[] = {t_min, t_max};
+        const Wide shift = greatest([&](std::size_t k) {
+            return select(abs(direction[k]) < speed, Wide(-no_limit),
+                          select(direction[k] < Wide(0), start[k], Wide(0) - start[k]));
+        });
+        clock = {speed, shift, Wide(derived::float_margin) + Wide(derived::t_error) * abs(shift)};
+        // Past these clamps the margin covers the whole scene, or the ray misses it either way.
+        const Wide slid = greatest([&](std::size_t k) { return abs(start[k]); });
+        margin = narrow(min(Wide(derived::float_margin) + Wide(frame.scale) * thickness +
+                                Wide(derived::slide_error) * slid,
+                            Wide(16)));
+        const Narrow least(derived::least_float_component);
+#pragma GCC unroll 3
+        for (std::size_t k = 0; k < rows; ++k) {
+            const Wide scaled = direction[k] / speed;
+            passing[k] = narrow(clamp(start[k] + shift * scaled, Wide(-4), Wide(4)));
+            unit[k] = narrow(scaled);
+            inverse[k] = Narrow(1) / select(abs(unit[k]) < least, least, unit[k]);
+        }
+    }
+
+    [[nodiscard]] Narrow at_zero(std::size_t k) const {
+        return Narrow(0) - passing[k] * inverse[k];
+    }
+
+    std::array<Narrow, rows> passing;  ///< the point at parameter 0
+    std::array<Narrow, rows> unit;
+    std::array<Narrow, rows> inverse;
+    Narrow margin;
+    LocalClock<Wide> clock;
+
+private:
+    /// Over the axes.
+    template <class Row>
+    static Wide greatest(Row row) {
+        if constexpr (rows == 1) {
+            return max_of_lanes(row(0));
+        } else {
+            return max(max(row(0), row(1)), row(2));
+        }
+    }
+};
+
+/// One ray that has a length.
+struct LocalRay {
+    LocalRay(const Frame& frame, const Course& course)
+        : line(frame, {course.origin - lanes_of(frame.centre)}, {course.direction},
+               Double4(course.thickness)),
+          clock{line.clock.speed[0], line.clock.shift[0], line.clock.slack[0]} {
+        const double range[] = {course.t_min, course.t_max};
         static constexpr double sides[] = {-1, 1};
         const Double2 ends = clock.at(Double2::load(range), frame.scale, Double2::load(sides));
         from = static_cast<float>(ends[0]);
@@ -96,77 +142,42 @@ struct LocalRay {
 
     [[nodiscard]] Slopes<float> slopes() const {
         const auto axes = [](Float4 v) { return Vec3<float>{v[0], v[1], v[2]}; };
-        return {axes(inverse), axes(Float4(0) - passing * inverse), margin[0]};
+        return {axes(line.inverse[0]), axes(line.at_zero(0)), line.margin[0]};
     }
 
-    Float4 inverse;
-    Float4 passing;  ///< the point at parameter 0
-    Float4 margin;
+    LocalLines<1, 4> line;
     LocalClock<double> clock;
     float from;
     float to;
 };
 
-/// A ray in each lane. One of no length has `from` beyond `to`.
-struct LocalRays {
+/// A ray that has a length in each lane.
+struct LocalRays : LocalLines<3, 8> {
     static constexpr std::size_t width = 8;
-    using Wide = Double8;
-    using Narrow = Float8;
+    using Courses = std::array<Course, width>;
 
-    LocalRays(const Frame& frame, const std::array<Course, width>& courses) {
-        const auto each = [&](double Course::*field) {
-            return Wide::generate([&](std::size_t i) { return courses[i].*field; });
-        };
-        Vec3<Wide> direction;
-        Vec3<Wide> start;
-#pragma GCC unroll 3
-        for (std::size_t k = 0; k < 3; ++k) {
-            direction[k] = Wide::generate([&](std::size_t i) { return courses[i].direction[k]; });
-            start[k] = Wide(frame.scale) *
-                       (Wide::generate([&](std::size_t i) { return courses[i].origin[k]; }) -
-                        Wide(frame.centre[k]));
-        }
-        const Wide speed = max_norm(direction);
-        const auto has_length = speed > Wide(0);
-        clock.speed = select(has_length, speed, Wide(1));
+    LocalRays(const Frame& frame, const Courses& courses)
+        : LocalLines(frame, each(courses, &Course::origin) - vec_cast<Wide>(frame.centre),
+                     each(courses, &Course::direction), each(courses, &Course::thickness)),
+          slopes{
+              {inverse[0], inverse[1], inverse[2]}, {at_zero(0), at_zero(1), at_zero(2)}, margin},
+          from(narrow(clock.at(each(courses, &Course::t_min), frame.scale, Wide(-1)))),
+          to(narrow(clock.at(each(courses, &Course::t_max), frame.scale, Wide(1)))) {}
 
-        Vec3<Wide> scaled;
-        clock.shift = Wide(0);
-#pragma GCC unroll 3
-        for (std::size_t k = 0; k < 3; ++k) {
-            scaled[k] = direction[k] / clock.speed;
-            clock.shift =
-                select(abs(direction[k]) < speed, clock.shift, Wide(0) - start[k] * scaled[k]);
-        }
-        clock.slack = Wide(derived::float_margin) + Wide(derived::t_error) * abs(clock.shift);
-        from = narrow(
-            select(has_length, clock.at(each(&Course::t_min), frame.scale, Wide(-1)), Wide(64)));
-        to = narrow(clock.at(each(&Course::t_max), frame.scale, Wide(1)));
-
-        // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        slopes.margin =
-            narrow(min(Wide(derived::float_margin) + Wide(frame.scale) * each(&Course::thickness) +
-                           Wide(derived::slide_error) * max_norm(start),
-                       Wide(16)));
-        const Narrow least(derived::least_float_component);
-#pragma GCC unroll 3
-        for (std::size_t k = 0; k < 3; ++k) {
-            passing[k] = narrow(clamp(start[k] + clock.shift * scaled[k], Wide(-4), Wide(4)));
-            unit[k] = narrow(scaled[k]);
-            slopes.inverse[k] = Narrow(1) / select(abs(unit[k]) < least, least, unit[k]);
-            slopes.at_zero[k] = Narrow(0) - passing[k] * slopes.inverse[k];
-        }
-    }
-
-    Vec3<Narrow> passing;  ///< the point at parameter 0
-    Vec3<Narrow> unit;
     Slopes<Narrow> slopes;
-    LocalClock<Wide> clock;
     Narrow from;
     Narrow to;
 
-    static Narrow narrow(Wide value) {
-        return Narrow::generate([&](std::size_t lane) { return value[lane]; });
+private:
+    static Wide each(const Courses& courses, double Course::*field) {
+        return Wide::generate([&](std::size_t i) { return courses[i].*field; });
+    }
+
+    static Vec3<Wide> each(const Courses& courses, Double4 Course::*field) {
+        const auto row = [&](std::size_t k) {
+            return Wide::generate([&](std::size_t i) { return (courses[i].*field)[k]; });
+        };
+        return {row(0), row(1), row(2)};
     }
 };
 

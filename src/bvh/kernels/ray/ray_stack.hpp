@@ -10,11 +10,13 @@ class Slabs {
 public:
     Slabs() = default;
     explicit Slabs(const LocalRay& local) : from_(local.from), to_(local.to) {
-        const auto rises = Float4(0) < local.inverse;
-        const Float4 margin = select(rises, local.margin, Float4(0) - local.margin);
-        local.inverse.store(inverse_);
-        ((Float4(0) - margin - local.passing) * local.inverse).store(entry_at_zero_);
-        ((margin - local.passing) * local.inverse).store(exit_at_zero_);
+        const Float4 inverse = local.line.inverse[0];
+        const Float4 passing = local.line.passing[0];
+        const auto rises = Float4(0) < inverse;
+        const Float4 margin = select(rises, local.line.margin, Float4(0) - local.line.margin);
+        inverse.store(inverse_);
+        ((Float4(0) - margin - passing) * inverse).store(entry_at_zero_);
+        ((margin - passing) * inverse).store(exit_at_zero_);
         octant_ = rises.bits() % node_width;
         for (std::size_t k = 0; k < 3; ++k) exit_sides_[k] = (octant_ >> k & 1) * node_width;
     }

@@ -114,8 +114,10 @@ private:
     [[gnu::noinline, gnu::flatten]] bool search_as_bundle(std::size_t row) {
         const Ray* rays = &casting_.search.rays[row];
         RayBundle::Courses courses;
-        for (std::size_t i = 0; i < RayBundle::width; ++i)
+        for (std::size_t i = 0; i < RayBundle::width; ++i) {
             courses[i] = Course::of(rays[i], rays[i].t_max);
+            if (!courses[i].has_length()) return false;
+        }
         RayBundle bundle(casting_, casting_.top, courses);
         const unsigned lanes = bundle.lanes_through(whole_);
         if (lanes == 0) return true;
