@@ -4,6 +4,15 @@
 
 namespace gts_bbox {
 
+[[gnu::flatten]] Box3 Pose::move(const Box3& box) const {
+    const double room =
+        derived::move_error * (3 * largest_entry() * magnitude(box) + max_norm(shift)) +
+        derived::least_square;
+    const Point centre = move(centre_of(box));
+    return grown({centre, centre},
+                 turn_half_size(0.5 * (box.high - box.low)) + Point{room, room, room});
+}
+
 Inverse::Inverse(const Pose& forward) {
     const double size = forward.largest_entry();
     if (size < 1e-40 || size > 1e40) return;

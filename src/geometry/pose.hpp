@@ -40,13 +40,7 @@ struct Pose {
     }
 
     /// A box around all moved points of `box`, as they are rounded.
-    [[nodiscard]] Box3 move(const Box3& box) const {
-        const double room =
-            derived::move_error * (3 * largest_entry() * magnitude(box) + max_norm(shift)) +
-            derived::least_square;
-        return grown(Box3{move(centre_of(box)), move(centre_of(box))},
-                     turn_half_size(0.5 * (box.high - box.low)) + Point{room, room, room});
-    }
+    [[nodiscard]] Box3 move(const Box3& box) const;
 
     /// This after `first`, to rounding.
     [[nodiscard]] Pose after(const Pose& first) const {

@@ -42,21 +42,24 @@ void PoseRows::reject(std::size_t row, const char* cause) const {
 
 const Pose* PoseRows::read(std::size_t row, Pose& storage, const Bvh& moved) const {
     if (!matrices_) return nullptr;
-    std::array<double, 16> m{};
-    m[15] = 1;
-    bool are_in_range = true;
-    for (std::size_t i = 0; i < (has_last_row_ ? 16 : 12); ++i) {
-        m[i] = matrices_->at(row, i);
-        are_in_range &= is_in_range(m[i]);
+    const auto in_range = [&](std::size_t column) {
+        const double value = matrices_->at(row, column);
+        if (!is_in_range(value)) reject(row, "has a number that is not finite, or is beyond 1e100");
+        return value;
+    };
+    for (std::size_t i = 0; i < 3; ++i) {
+        storage.rows[i] = {in_range(4 * i), in_range(4 * i + 1), in_range(4 * i + 2)};
+        storage.shift[i] = in_range(4 * i + 3);
     }
-    if (!are_in_range) reject(row, "has a number that is not finite, or is beyond 1e100");
-    storage = {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}},
-               {m[3], m[7], m[11]}};
-    const bool has_shift_below = max_norm(Point{m[12], m[13], m[14]}) > chosen::rotation_tolerance;
-    if (has_shift_below && max_norm(storage.shift) <= chosen::rotation_tolerance)
-        reject(row, "seems transposed, with the shift in its last row");
-    if (has_shift_below || abs(m[15] - 1) > chosen::rotation_tolerance)
-        reject(row, "has a last row that is not 0 0 0 1");
+    if (has_last_row_) {
+        const Point below{in_range(12), in_range(13), in_range(14)};
+        const double corner = in_range(15);
+        const bool has_shift_below = max_norm(below) > chosen::rotation_tolerance;
+        if (has_shift_below && max_norm(storage.shift) <= chosen::rotation_tolerance)
+            reject(row, "seems transposed, with the shift in its last row");
+        if (has_shift_below || abs(corner - 1) > chosen::rotation_tolerance)
+            reject(row, "has a last row that is not 0 0 0 1");
+    }
     if (storage.is_rigid()) return &storage;
     if (orientation({}, storage.rows[0], storage.rows[1], storage.rows[2]) == 0)
         reject(row, "is singular");
