@@ -36,7 +36,7 @@ cross_build() {
 }
 
 exports_are_the_api() {
-    diff <(LC_ALL=C sort) <(sed -nE 's/^\w[^(]*[ (](gts_bb_\w+)\)?\(.*/\1/p' include/gts-bbox/{types,index,scene}.h | LC_ALL=C sort -u)
+    diff <(LC_ALL=C sort) <(sed -nE 's/^\w[^(]*[ (](gts_bb_\w+)\)?\(.*/\1/p' include/gts-bbox/*.h | LC_ALL=C sort -u)
 }
 
 digest_is_that_of_linux() {
@@ -91,7 +91,8 @@ END
 # zig_cross_file FOLDER SYSTEM CPU GLIB_PREFIX TARGET
 zig_cross_file() {
     cross_file "${@:1:4}" <<END
-cpp = ['zig', 'c++', '-target', '$3-$5']
+# Zig would spend much of its time on debug information that nobody asked for.
+cpp = ['zig', 'c++', '-g0', '-target', '$3-$5']
 # Zig cannot link the thin archives that Meson asks for with a final T.
 ar = ['bash', '-c', 'exec zig ar "\${0%T}" "\$@"']
 END
