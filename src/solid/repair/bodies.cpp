@@ -25,6 +25,14 @@ bool is_all_even(const Boundary& boundary) {
                                [](const Patches::Border& edge) { return edge.direction % 2 == 0; });
 }
 
+/// Whether it runs along any face that has no back.
+bool meets_a_wall(const Patches& patches, const Boundary& boundary) {
+    return std::ranges::any_of(boundary, [&](const Patches::Border& edge) {
+        return std::ranges::any_of(patches.ends(edge.junction),
+                                   [&](const End& end) { return patches[end.patch].net != 0; });
+    });
+}
+
 /// As shares of a surface's area.
 struct Lids {
     double apart = 0;     ///< one for each loop
@@ -210,7 +218,9 @@ Bodies bodies_of(const Patches& patches, Rule rule, Findings& findings) {
                 return patches[term.patch].net == 0 && !patches[term.patch].has_flips;
             });
         if (is_sheet || (shell.is_fin && !has_own_inside)) {
-            if (is_sheet) findings.boundary_edges += boundary.size();
+            // Parts that share a face back to back make such a sheet, and are closed with it.
+            if (is_sheet && !meets_a_wall(patches, boundary))
+                findings.boundary_edges += boundary.size();
             if (!is_flat(patches, shell.chain)) findings.assume(Assumption::fins);
             bodies.fins.push_back(shell.chain);
         } else {

@@ -110,7 +110,9 @@ TEST(Law2, SplitsMayMakeOverlappingPartsShareFaces) {
     const Points points = moved({cell_centres(0, Blocks::side), {}}, {0.11, 0.23, 0.07}).vertices;
     for_each_seed(3000, [&](Random& random) {
         const Blocks blocks(random);
-        const Flags inside = Index(blocks.mesh(random)).contains(points);
+        const Index index(blocks.mesh(random));
+        ASSERT_TRUE(index.is_closed());
+        const Flags inside = index.contains(points);
         for (std::size_t i = 0; i < points.size(); ++i)
             ASSERT_EQ(inside[i], blocks.holds(points[i]));
     });
