@@ -59,19 +59,18 @@ Side Solid::side_of(const Point& p, const Posed& given) const {
             return closest(tree, {back, slack}).is_found();
         };
         if (!is_near(given_) && (data_.has_moved == 0 || !is_near(walls())))
-            return side_in_own_frame(back, slack, given);
+            return side_in_own_frame(back, given);
         // So near the surface only the moved triangles can tell, but they know nothing of holes.
         if (is_open()) {
             if (is_on_surface(given, p)) return Side::surface;
-            return side_in_own_frame(back, slack, given) == Side::inside ? Side::inside
-                                                                         : Side::outside;
+            return side_in_own_frame(back, given) == Side::inside ? Side::inside : Side::outside;
         }
     }
     return side_by_ray(p, given, {});
 }
 
 // A pose keeps the crossings of a ray, but an uneven one changes how wide the holes look.
-Side Solid::side_in_own_frame(const Point& p, double slack, const Posed& given) const {
+Side Solid::side_in_own_frame(const Point& p, const Posed& given) const {
     if (!is_open() || given.inverse().condition <= chosen::evenly_scaled) return side_of(p);
     const Pose unit = given.pose()->normalised();
     const Point z = unit_vector(unit.turn(Point{0, 0, 1}));
@@ -79,7 +78,9 @@ Side Solid::side_in_own_frame(const Point& p, double slack, const Posed& given) 
     const Pose upright{{(unit.determinant() < 0 ? -1.0 : 1.0) * x, cross(z, x), z}, {}};
     const Pose shape = upright.after(unit);
     // Off any edge that the ray would just meet, since rounding could then put it on either side.
-    const Point aside = p + slack * Point{0.309, 0.207, 0};
+    const double rounding =
+        derived::way_back_error * given.inverse().condition * magnitude(given_.bounds);
+    const Point aside = p + rounding * Point{0.309, 0.207, 0};
     OpenLayers open;
     list_open_layers({p, p}, open);
     return side_by_ray(aside, Posed(given_), open, &shape);

@@ -111,8 +111,8 @@ private:
     [[nodiscard]] Side side_by_ray(const Point& p, const Posed& given,
                                    std::span<const std::uint32_t> open,
                                    const Pose* shape = nullptr) const;
-    /// For a point that is `slack` off at most, after its way back through that pose.
-    [[nodiscard]] Side side_in_own_frame(const Point& p, double slack, const Posed& given) const;
+    /// For a point that has come back through that pose.
+    [[nodiscard]] Side side_in_own_frame(const Point& p, const Posed& given) const;
     [[nodiscard]] std::unique_ptr<FarField> far_field_of(std::uint32_t layer) const;
 
     const Bvh& given_;

@@ -105,7 +105,13 @@ TEST(Within, HolesAreJudgedAsAPoseStretchesThem) {
         gts_bb::Scene scene;
         scene.add(Index(tube(32, 1)), PoseArray({pose}));
         Points points(300);
-        for (Point& p : points) p = pose.move(random.in({{-1.2, -1.2, 0}, {1.2, 1.2, 1}}));
+        for (Point& p : points) {
+            p = random.in({{-1.2, -1.2, 0}, {1.2, 1.2, 1}});
+            // Just within the wall, or just beyond it.
+            if (random.one_in(2))
+                p = {random.one_of({-1.0, 1.0}) + random.one_of({-1e-6, 1e-6}), 0, p[2]};
+            p = pose.move(p);
+        }
         const Flags inside = scene.contains(points);
         const std::vector<double> windings = Index(posed(tube(32, 1), pose)).winding_number(points);
         for (std::size_t i = 0; i < points.size(); ++i)
