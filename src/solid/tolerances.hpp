@@ -95,7 +95,7 @@ inline constexpr std::size_t lid_samples_a_side = 5;
 inline constexpr double largest_lids = 0.4;
 inline constexpr double largest_double_sided_lids = 0.1;
 
-/// The volume that lids give stands if so many samples put it within so many standard deviations.
+/// What lids give stands if so many samples put it within so many standard deviations.
 struct VolumeCheck {
     std::size_t samples;
     double deviations;

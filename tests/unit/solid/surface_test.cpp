@@ -303,7 +303,7 @@ TEST(Surface, SectionsAndMeasuresFollowTheRule) {
 }
 
 TEST(Surface, TheVolumeOfARaggedMeshIsThatOfItsInside) {
-    for_each_seed(3, [](Random& random) {
+    for_each_seed(16, [](Random& random) {
         const Point axis = unit_vector(random.in_cube(1));
         const Index torn(without(turned(blob(3), random.bits()), [&](const Triangle& t) {
             const Point p = centroid(t);
