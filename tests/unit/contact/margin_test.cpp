@@ -70,8 +70,11 @@ TEST(Margin, PairsOfSlenderFaces) {
         EXPECT_EQ(pairs_of(Index(a).plain().pairs(Index(b), GTS_BB_TEST_EXACT, margin)),
                   pairs_where(a.faces.size(), b.faces.size(),
                               [&](auto i, auto j) { return gaps[i][j] <= margin; }));
-        EXPECT_EQ(Index(a).clearance(Index(b)).distance, least);
-        const double rough = Index(a).clearance(Index(b), inf, 0.1).distance;
+        // The pipe may reach into the open tube without touching it.
+        gts_bb::Options surfaces;
+        surfaces.solid = GTS_BB_SOLID_NEVER;
+        EXPECT_EQ(Index(a).clearance(Index(b), inf, surfaces).distance, least);
+        const double rough = Index(a).clearance(Index(b), inf, 0.1, surfaces).distance;
         EXPECT_GE(rough, least);
         EXPECT_LE(rough, least + 0.1);
     });
