@@ -10,15 +10,15 @@ namespace {
 /// Convex Hulls in Two Dimensions" (1979). It leaves out those within `slack` of a side.
 std::vector<Point> hull_in(const Plane& plane, std::vector<Point> points, double slack) {
     if (points.size() < 4) return points;
-    // Along a slanted direction, in which the corners of boxes do not tie.
-    const Point first =
-        unit_vector(cross(plane.normal, abs(plane.normal[0]) < 0.7 ? Point{0.93, 0.31, 0.17}
-                                                                   : Point{0.17, 0.93, 0.31}));
-    const Point second = cross(plane.normal, first);
-    const Point origin = points[0];
+    const std::size_t axis = largest_axis(abs(plane.normal));
     std::ranges::sort(points, {}, [&](const Point& p) {
-        return std::tuple(dot(p - origin, first), dot(p - origin, second), p);
+        return std::tuple(p[(axis + 1) % 3], p[(axis + 2) % 3], p[axis]);
     });
+    // Exactly: with rounding, two points that nearly coincide could shield inner ones, whose
+    // number would then be squared by each cut.
+    const auto turns_left = [&](const Point& a, const Point& b, const Point& c) {
+        return orientation_along(axis, a, b, c) == sign(plane.normal[axis]);
+    };
     const auto turn = [&](const Point& a, const Point& b, const Point& c) {
         return dot(plane.normal, cross(b - a, c - a));
     };
@@ -26,7 +26,7 @@ std::vector<Point> hull_in(const Plane& plane, std::vector<Point> points, double
     for (int half = 0; half < 2; ++half) {
         const std::size_t start = hull.size();
         for (const Point& p : points) {
-            while (hull.size() > start + 1 && turn(hull.end()[-2], hull.back(), p) <= 0)
+            while (hull.size() > start + 1 && !turns_left(hull.end()[-2], hull.back(), p))
                 hull.pop_back();
             hull.push_back(p);
         }

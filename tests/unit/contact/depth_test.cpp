@@ -1,4 +1,5 @@
 // Penetration depths, against the formula for two boxes.
+#include "contact/convex_cell.hpp"
 #include "runtime/work.hpp"
 #include "support/harness.hpp"
 #include "support/index.hpp"
@@ -17,6 +18,23 @@ double depth_of(const Box3& a, const Box3& b) {
 
 double distance_within(const Box3& box, const Point& p) {
     return std::min(std::ranges::min(p - box.low), std::ranges::min(box.high - p));
+}
+
+TEST(Depth, ACellKeepsFewCornersWhenCutsPassThemClosely) {
+    for_each_seed(300, [](Random& random) {
+        ConvexCell cell;
+        cell.corners = turned(box(-1, 1), random.bits()).vertices;
+        for (std::size_t planes = 7; planes < 60; ++planes) {
+            const Point corner = cell.corners[random.below(cell.corners.size())];
+            const Point normal = unit_vector(corner + random.in_cube(1));
+            const double inset = std::pow(10.0, random.between(-14, -1));
+            auto parts = cell.split({corner - inset * normal, normal}, 1e-14);
+            cell = std::move(parts[dot(corner, normal) > 0 ? 0 : 1]);
+            // Euler's formula allows two for each plane, and a corner may be there twice.
+            ASSERT_LE(cell.corners.size(), 4 * planes);
+            if (cell.corners.empty()) break;
+        }
+    });
 }
 
 TEST(Depth, OfTwoCubes) {
