@@ -191,11 +191,12 @@ bool seems_covered(const Interior& inner, BodiesNear bodies_near) {
     };
     // A bare piece has a whole face of the body, or else an edge where another enters it.
     if (std::ranges::any_of(inner.triangles(), [&](const Triangle& face) {
-            return is_bare(centroid(face) - depth * unit_normal(face));
+            return inner.has_normal(face) && is_bare(centroid(face) - depth * unit_normal(face));
         })) {
         return false;
     }
     const auto is_bare_beside = [&](const Triangle& intruder, const Triangle& face) {
+        if (!inner.has_normal(intruder) || !inner.has_normal(face)) return false;
         const std::optional<Segment> path = path_beside(intruder, face, depth);
         if (!path) return false;
         const Ray ray{(*path)[0], (*path)[0], (*path)[1], 0, 1};

@@ -14,7 +14,8 @@ double allowance_for(const Box3& box, const Precision& precision) {
 Interior::Interior(const Patches& patches, const Body& body, const Rims& rims)
     : layer_(body.layer),
       rims_(rims),
-      allowance_(allowance_for(body.layer.box, patches.precision())) {
+      precision_(patches.precision()),
+      allowance_(allowance_for(body.layer.box, precision_)) {
     std::size_t count = 0;
     for (const Term& term : body.chain) count += patches.faces(term.patch).size();
     triangles_.reserve(count);

@@ -20,6 +20,12 @@ public:
 
     [[nodiscard]] const Triangle& triangle(Id id) const { return triangles_[id]; }
 
+    /// False for a sliver that is no wider than a crack, and so faces wherever rounding has it.
+    [[nodiscard]] bool has_normal(const Triangle& face) const {
+        return 2 * max_norm(vector_area(face)) >
+               precision_.widest_crack(face) * size_of(bounds_of(face));
+    }
+
     /// These visit at least each triangle that meets `box`: by its id, or itself.
     void visit_overlapping(const Box3& box, Kernels::OverlapVisitor visit) const;
     void visit_near(const Box3& box, FunctionRef<void(const Triangle&)> visit) const {
@@ -42,6 +48,7 @@ private:
 
     const Layer& layer_;
     const Rims& rims_;
+    Precision precision_;
     double allowance_;
     std::vector<Triangle> triangles_;
     mutable std::size_t searches_ = 0;

@@ -152,6 +152,18 @@ TEST(Law1, InwardShellsWithinAreCavities) {
     });
 }
 
+// Turning rounds the cavities through the walls, and gives each T-junction a sliver.
+TEST(Law2, CavitiesAtTheWallsKeepTheirSplitsWhenTurned) {
+    const Shape shape =
+        difference({box(0, side)}, {box({1, 5, 3}, {4, 6, 4}), box({0, 5, 4}, {2, 6, 6})});
+    const Points hollow{{2.5, 5.5, 3.5}, {1, 5.5, 5}};
+    for_each_seed(1000, [&](Random& random) {
+        const Mesh mesh = with_t_junctions(shape.mesh, random);
+        const Placement place = placements(random)[1 + random.below(6)];
+        ASSERT_EQ(Index(place(mesh)).contains(place(hollow)), Flags(2)) << place.name;
+    });
+}
+
 TEST(Law2, HarmlessChangesChangeNothing) {
     for_each_seed(200, [](Random& random) {
         const auto [mesh, inside] = any_valid_shape(random);
