@@ -63,13 +63,15 @@ END
     [[ $architecture != arm64 ]] || local -x QEMU_CPU=cortex-a72
     [[ -e $folder/build.ninja ]] ||
         configure "$folder" --cross-file "$root/meson.ini" -Dtests=true -Dwerror=true
+    # qemu computes the floating point of POWER and s390x in software.
+    local slowly=--timeout-multiplier=4
     echo "On $architecture"
-    native_tests "$folder" core assemblies contacts solids faults rational standalone surface
+    native_tests "$folder" "$slowly" core assemblies contacts solids faults rational standalone surface
     diff <(build/tests/digest) <("qemu-$qemu" "$folder/tests/digest")
     for release in ${compared_releases[$architecture]-}; do
         echo "On $architecture, against the libgts of Debian $release"
         QEMU_LD_PREFIX=$(foreign_root "$release" "$architecture")
         GTS_BBOX_TEST_LAST_BITS=${last_bits[$release-$architecture]-} \
-            native_tests "$folder" parity parity-frozen parity-self-freezing
+            native_tests "$folder" "$slowly" parity parity-frozen parity-self-freezing
     done
 }
