@@ -124,12 +124,15 @@ TEST_F(Arguments, BadArraysAreRefusedBeforeTheyAreRead) {
                  "overflows");
     expect_error(with_vertices({data, SIZE_MAX / 8, 0, GTS_BB_DOUBLE}), GTS_BB_ERROR_LIMIT,
                  "overflows");
-    expect_error(with_vertices({data, std::size_t{1} << 32, 0, GTS_BB_FLOAT}), GTS_BB_ERROR_LIMIT,
-                 "vertices are more than");
+    // With 32 bits, the size of so many rows overflows first.
+    constexpr bool is_wide = sizeof(std::size_t) > 4;
+    constexpr std::size_t too_many = is_wide ? std::size_t{UINT32_MAX} + 1 : SIZE_MAX;
+    expect_error(with_vertices({data, too_many, 0, GTS_BB_FLOAT}), GTS_BB_ERROR_LIMIT,
+                 is_wide ? "vertices are more than" : "overflows");
     expect_error(with_faces({data, 1, 0, GTS_BB_FLOAT}), GTS_BB_ERROR_ARGUMENT,
                  "not an integer type");
     expect_error(with_faces({data, GTS_BB_MAX_PRIMITIVES + 1, 0, GTS_BB_INT32}), GTS_BB_ERROR_LIMIT,
-                 "500000001 triangles");
+                 is_wide ? "500000001 triangles" : "overflows");
     expect_error(gts_bb_index_new_points(Rows(points), nullptr, nullptr), GTS_BB_ERROR_ARGUMENT,
                  "index is NULL");
 }
