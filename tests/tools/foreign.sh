@@ -50,6 +50,8 @@ strip = '$triplet-strip'
 pkgconfig = 'pkg-config'
 exe_wrapper = 'qemu-$qemu'
 [properties]
+# Meson would start a program for i386 by itself, without the root's libraries.
+needs_exe_wrapper = true
 sys_root = '$root'
 pkg_config_libdir = '$root/usr/lib/$multiarch/pkgconfig'
 [host_machine]
