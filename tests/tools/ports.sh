@@ -47,7 +47,7 @@ digest_is_that_of_linux() {
 packages_link() {
     local folder=$PWD/$1 system=$2 compiler=("${@:3}") flags
     quietly meson install -C "$folder" --no-rebuild
-    read -ra flags < <(PKG_CONFIG_PATH=$folder/installed/lib/pkgconfig pkg-config --cflags --libs gts-bbox)
+    read -ra flags < <(PKG_CONFIG_PATH=$folder/installed/lib/pkgconfig pkg-config ${linking:+"$linking"} --cflags --libs gts-bbox)
     quietly "${compiler[@]}" docs/examples/index.c "${flags[@]}" -o "$folder/by-pkg-config.exe"
     mkdir -p "$folder/user"
     cat >"$folder/user/CMakeLists.txt" <<END
@@ -110,7 +110,8 @@ port_clang_windows() {
     zig_cross_file $folder windows x86_64 /nonexistent windows-gnu
     with_zig cross_build $folder -Dclassic=disabled
     dll_exports_are_the_api $folder
-    with_zig packages_link $folder Windows zig cc -target x86_64-windows-gnu
+    # For -l, Zig does not look for an import library.
+    linking=--static with_zig packages_link $folder Windows zig cc -target x86_64-windows-gnu
 }
 
 port_musl() {
