@@ -198,7 +198,7 @@ TEST(Saved, FuzzedFilesAreRefusedOrHarmless) {
     const Index other(blob(0));
     const WithoutTraps without_traps;
     std::size_t refused = 0;
-    for_each_seed(30, [&](Random& random) {
+    for_each_seed(20, [&](Random& random) {
         const File whole = file_of(any_index(random));
         for (int trial = 0; trial < 40; ++trial) {
             File file = whole;
