@@ -12,7 +12,7 @@ declare -A architectures=(
 # The releases of Debian whose libgts we compare with. That of i386 computes on the x87, with more
 # digits than a double has.
 declare -A compared_releases=([arm64]='bookworm trixie' [ppc64el]=bookworm [s390x]=bookworm)
-# The figures of a GtsRange that differ in their last bits. docs/guarantees.md says why.
+# The figures of a GtsRange that differ in their last bits. docs/guarantees.md lists them too.
 declare -A last_bits=([trixie-arm64]='sum mean stddev' [bookworm-s390x]='sum sum2 mean stddev')
 
 # Unpacks libgts and GLib of a Debian release, without installing them, and prints where.
