@@ -79,6 +79,7 @@ programs = {
   'assemblies': {
     'sources': files(
       'unit/curves/curves_test.cpp',
+      'unit/index/camera_test.cpp',
       'unit/model/saved_test.cpp',
       'unit/scene/scene_test.cpp',
     ),

@@ -18,6 +18,12 @@ struct Instance {
     double slack;
     double magnitude;
     int handedness;  ///< -1 if the pose mirrors, and otherwise 1
+
+    /// Of the way back of a ray whose origin has that magnitude.
+    template <class T>
+    [[nodiscard]] T thickness(const T& origin) const {
+        return T(2) * (T(slack) * (origin + T(magnitude)) + T(derived::least_length));
+    }
 };
 
 struct Instances {

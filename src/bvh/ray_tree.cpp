@@ -7,10 +7,20 @@
 namespace gts_bbox {
 namespace {
 
+bool do_floats_serve(const Node& node) {
+    if (node.kind != NodeKind::small) return node.kind == NodeKind::plain;
+    for (std::size_t lane = 0; lane < node.child_count(); ++lane) {
+        const auto& half_size = node.half_size;
+        if (max(max(half_size[0][lane], half_size[1][lane]), half_size[2][lane]) <
+            tuned::smallest_size_for_rays)
+            return false;
+    }
+    return true;
+}
+
 Hop hop_to(const Bvh& bvh, Child child) {
     if (is_leaf(child)) return hop_to(HopKind::packet, packet_of(child));
-    const bool is_plain = bvh.nodes[child].kind == NodeKind::plain;
-    return hop_to(is_plain ? HopKind::node : HopKind::special, child);
+    return hop_to(do_floats_serve(bvh.nodes[child]) ? HopKind::node : HopKind::special, child);
 }
 
 /// A node's children, halved three times. Each halving sets a bit of their lanes.
@@ -50,6 +60,7 @@ RayNode ray_node_of(const Bvh& bvh, const Node& node) {
         std::fill_n(sides + node_width, node_width, -far_off);
     }
     std::ranges::fill(own.hops, hop_to(HopKind::end, 0));
+    own.packet_lanes = 0;
     const auto [lanes, axes] = Halvings(node);
     for (std::size_t child = 0; child < node.child_count(); ++child) {
         for (std::size_t k = 0; k < 3; ++k) {
@@ -58,6 +69,7 @@ RayNode ray_node_of(const Bvh& bvh, const Node& node) {
             own.sides[k][node_width + lanes[child]] = centre + node.half_size[k][child];
         }
         own.hops[lanes[child]] = hop_to(bvh, node.children[child]);
+        own.packet_lanes |= static_cast<unsigned>(is_leaf(node.children[child])) << lanes[child];
     }
     for (unsigned octant = 0; octant < 8; ++octant) {
         own.flips[octant] = 0;

@@ -11,12 +11,20 @@ using Hop = std::uint32_t;
 enum class HopKind : std::uint32_t {
     node,
     packet,
-    special,  ///< a node that is not plain
+    special,  ///< a node that floats do not serve
     end,      ///< of the tree
 };
 
 constexpr Hop hop_to(HopKind kind, std::size_t index) {
     return static_cast<Hop>(4 * index) | static_cast<Hop>(kind);
+}
+
+constexpr HopKind kind_of(Hop hop) {
+    return HopKind{hop % 4};
+}
+
+constexpr std::uint32_t index_of(Hop hop) {
+    return hop / 4;
 }
 
 /// Each bit of a child's lane tells on which side of a halving it lies. Flipping the bits whose
@@ -26,7 +34,8 @@ struct alignas(64) RayNode {
     float sides[3]
                [2 * node_width];  ///< the low ones, and the high ones. A spare lane is inside out.
     Hop hops[node_width];
-    std::uint8_t flips[8];  ///< by the octant of a direction
+    std::uint8_t flips[8];      ///< by the octant of a direction
+    std::uint8_t packet_lanes;  ///< one bit for each child that is a packet
 };
 
 struct RayTree {

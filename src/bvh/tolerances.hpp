@@ -26,6 +26,10 @@ inline constexpr float least_normal_square = 0x1p-100F;
 /// and bends the ray by far less than the margin. The second is for doubles.
 inline constexpr float least_float_component = 0x1p-30F;
 inline constexpr double least_component = 0x1p-100;
+/// The most that a ray of a beam moves sideways for each step in depth.
+inline constexpr double steepest_slope = 1.25;
+/// Over four times what shearing along such a ray may move a corner by, relatively.
+inline constexpr float float_shear_error = 48 * float_epsilon;
 
 // Doubles, relative to the lengths that enter a test, or to their squares.
 
@@ -64,6 +68,8 @@ namespace tuned {
 
 /// In local units. Floats do not tell smaller children apart, so their node gets precise bounds.
 inline constexpr float smallest_plain_size = 32 * derived::float_margin;
+/// Rays in a batch gain so much from floats that they keep to them down to this size.
+inline constexpr float smallest_size_for_rays = 2 * derived::float_margin;
 /// A range that is smaller than this share of its distance from the frame's centre, and this many
 /// local units, is split in a frame of its own.
 inline constexpr float smallest_range = 0x1p-13F;

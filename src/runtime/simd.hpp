@@ -121,7 +121,20 @@ public:
         }
     }
 
+    /// For integers: bit i is set if lane i is negative.
+    [[nodiscard]] unsigned negative_bits() const {
+        return mask([&](std::size_t i) { return parts_[i]; }).bits();
+    }
+
     T operator[](std::size_t lane) const { return parts_[lane / part_lanes][lane % part_lanes]; }
+
+    /// One lane in all. It is read from memory, where that takes no shuffle.
+    [[nodiscard]] Lanes broadcast(std::size_t lane) const {
+        T value;
+        std::memcpy(&value, reinterpret_cast<const std::byte*>(parts_) + lane * sizeof(T),
+                    sizeof value);
+        return Lanes(value);
+    }
 
     friend Lanes operator+(const Lanes& a, const Lanes& b) {
         return make([&](std::size_t i) { return a.parts_[i] + b.parts_[i]; });
@@ -357,6 +370,11 @@ using Int8 = Lanes<std::int32_t, 8>;
 using Double2 = Lanes<double, 2>;
 using Double4 = Lanes<double, 4>;
 using Double8 = Lanes<double, 8>;
+
+template <std::size_t N>
+Lanes<float, N> narrow(const Lanes<double, N>& value) {
+    return Lanes<float, N>::generate([&](std::size_t lane) { return value[lane]; });
+}
 
 /// Removes the lowest set bit, and returns its position.
 inline unsigned pop_lowest(unsigned& bits) {

@@ -28,17 +28,15 @@ Vec3<Double4> load_corner(const Bvh& bvh, std::size_t packet, std::size_t which)
 
 /// Bit i is set if lane i of the packet is not padding.
 inline unsigned used_lanes(const Bvh& bvh, std::size_t packet) {
-    static_assert(padding_flag == std::bit_cast<Id>(-0.0F));
-    Float4::Mask ids;
-    std::memcpy(&ids, &bvh.ids[packet * packet_width], sizeof ids);
-    return ~ids.bits() & 0xfU;
+    static_assert(padding_flag == Id{1} << 31);
+    const auto* ids = reinterpret_cast<const std::int32_t*>(&bvh.ids[packet * packet_width]);
+    return ~Int4::load(ids).negative_bits() & 0xfU;
 }
 
 /// Bit i is set if child i is a node.
 inline unsigned inner_lanes(const Node& node) {
-    Float8::Mask are_leaves;
-    std::memcpy(&are_leaves, node.children, sizeof are_leaves);
-    return ~are_leaves.bits() & node.used_lanes;
+    const auto* children = reinterpret_cast<const std::int32_t*>(node.children);
+    return ~Int8::load(children).negative_bits() & node.used_lanes;
 }
 
 /// The address may lie past its array, since it is never read.

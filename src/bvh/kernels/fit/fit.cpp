@@ -183,10 +183,8 @@ void fill_packet(Bvh& bvh, const Frame& frame, std::size_t packet, const Coordin
         for (std::size_t k = 0; k < 3; ++k) {
             const auto world = Double4::generate([&](std::size_t lane) { return points[lane][k]; });
             world.store(target[which].xyz[k]);
-            const Double4 scaled = Double4(frame.scale) * (world - Double4(frame.centre[k]));
-            Float4::generate([&](std::size_t lane) {
-                return scaled[lane];
-            }).store(local[which][k][child]);
+            narrow(Double4(frame.scale) * (world - Double4(frame.centre[k])))
+                .store(local[which][k][child]);
         }
     }
 }

@@ -1,170 +1,200 @@
-// Triangles along eight rays that run side by side, as a camera's do. They search together: one
-// thick ray that holds them all picks a node's children, and each child is then tried on all eight.
+// Triangles along eight rays that run side by side, as a camera's do. They search a tree together,
+// as a beam, and tell their tracers only of the hits that nothing turns out to hide.
 #pragma once
 
-#include "bvh/kernels/box/local_box.hpp"
+#include "bvh/kernels/ray/beam.hpp"
 #include "bvh/kernels/ray/one_ray.hpp"
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
+using Tracers = std::array<Tracer, Courses::width>;
+
+/// A tree of boxes is one of instances.
+template <Shape shape>
 class RayBundle {
 public:
-    static constexpr std::size_t width = LocalRays::width;
-    using Courses = LocalRays::Courses;
-    using Tracers = std::array<Tracer, width>;
-
-    /// Each course has a length.
-    RayBundle(const Casting& casting, const Bvh& bvh, const Courses& courses)
-        : local_(bvh.frame, courses), casting_(casting), bvh_(bvh), courses_(courses) {}
-
-    [[nodiscard]] unsigned lanes_through(const LocalBox& box) const {
-        const auto [entry, exit] =
-            local_.slopes.through(box.centre, box.half_size, local_.from, local_.to);
-        return (entry <= exit).bits();
-    }
-
     /// Returns false, and does nothing, if the rays are too far apart to share much of their way
-    /// among so many packets. A tree of boxes is one of instances.
-    template <Shape shape>
-    bool search_together(unsigned lanes, Tracers& tracers, std::size_t packets) {
-        if (!bvh_.is_plain) return false;
-        // Within the scene a parameter is at most 1.
-        constexpr std::size_t middle = width / 2;
-        const auto off_middle = [&](std::size_t k) {
-            return abs(local_.passing[k] - Float8(local_.passing[k][middle])) +
-                   abs(local_.unit[k] - Float8(local_.unit[k][middle]));
-        };
-        const float thickness = max_of_lanes(max(max(off_middle(0), off_middle(1)), off_middle(2)) +
-                                             local_.slopes.margin)[0] +
-                                static_cast<float>(derived::float_margin);
-        if (square(thickness) * static_cast<float>(packets) > widest) return false;
-        const auto of_middle = [](const Vec3<Float8>& v) {
-            return Vec3<float>{v[0][middle], v[1][middle], v[2][middle]};
-        };
-        thick_ = {of_middle(local_.slopes.inverse), of_middle(local_.slopes.at_zero), thickness};
-        local_.to = select(Float8::Mask::from_bits(lanes), local_.to, Float8(-64));
-        from_ = min_of_lanes(local_.from);
-        to_ = max_of_lanes(local_.to);
-        tracers_ = &tracers;
-        unsighted_ = lanes;
-        search<shape>(bvh_.nodes[bvh_.root()]);
-        steps_.finish();
+    /// among so many packets. The tracers are in the tree's instance, if it has one.
+    static bool search(const Casting& casting, const Bvh& bvh, const RayTree& tree,
+                       std::size_t packets, Courses& courses, Tracers& tracers) {
+        const std::optional<Heading> heading = Heading::of(courses);
+        if (!heading) return false;
+        RayBundle bundle(casting, bvh, tree, courses, *heading, tracers);
+        if (square(bundle.beam_.width()) * static_cast<float>(std::max(packets, widest)) > widest)
+            return false;
+        bundle.search_under(tree.root);
+        if (bundle.end_ != bundle.candidates_) bundle.hand_over();
+        bundle.steps_.finish();
         return true;
     }
 
 private:
     /// The cross-section of a bundle that still pays, in packets.
-    static constexpr float widest = 256;
+    static constexpr std::size_t widest = 1024;
 
-    /// Bit 8 i + j stands for child i and ray j.
-    using Pairs = std::uint64_t;
+    /// A triangle that some rays may hit.
+    struct Candidate {
+        float low[Courses::width];
+        float high[Courses::width];
+        Slot slot;
+        unsigned rays;
+        unsigned certain;
+    };
 
-    template <Shape shape>
-    [[gnu::noinline, gnu::flatten]] void search(const Node& node) {
-        steps_.at_node();
-        const auto [entry, exit] =
-            thick_.through(load(node.centre), load(node.half_size), from_, to_);
-        Float8 entries[node_width];
-        Pairs at_packets = 0;
-        unsigned others = 0;
-        for (unsigned lanes = (entry <= exit).bits() & node.used_lanes; lanes != 0;) {
-            const unsigned lane = pop_lowest(lanes);
-            if constexpr (shape == Shape::triangle) prefetch<shape, 5>(bvh_, node.children[lane]);
-            const auto of_child = [&](const float(&rows)[3][node_width]) {
-                return Vec3<Float8>{Float8(rows[0][lane]), Float8(rows[1][lane]),
-                                    Float8(rows[2][lane])};
-            };
-            const Passage own = local_.slopes.through(
-                of_child(node.centre), of_child(node.half_size), local_.from, local_.to);
-            const auto enters = own.entry <= own.exit;
-            entries[lane] = select(enters, own.entry, Float8(64));
-            const unsigned is_packet =
-                shape == Shape::triangle ? node.children[lane] / leaf_flag : 0;
-            at_packets |= Pairs{enters.bits()} * is_packet << width * lane;
-            others |= (is_any(enters.bits()) & ~is_packet) << lane;
-        }
-        if (at_packets != 0) visit_packets(node, at_packets);
-        while (others != 0) {
-            const Float8 order = select(Float8::Mask::from_bits(others), entry, Float8(64));
-            const auto lane = std::countr_zero((order <= min_of_lanes(order)).bits() & others);
-            others &= ~(1U << lane);
-            const unsigned rays = (entries[lane] <= local_.to).bits();
-            const Child child = node.children[lane];
-            if (rays == 0) continue;
-            if (shape == Shape::box && is_leaf(child)) {
-                visit_instance(casting_.instances[packet_of(child)], rays);
+    RayBundle(const Casting& casting, const Bvh& bvh, const RayTree& tree, Courses& courses,
+              const Heading& heading, Tracers& tracers)
+        : beam_(bvh.frame, courses, heading),
+          casting_(casting),
+          bvh_(bvh),
+          tree_(tree),
+          courses_(courses),
+          tracers_(tracers) {}
+
+    [[gnu::noinline, gnu::flatten]] void search_under(Hop top) {
+        // It must be cleared, so it is small. A search that fills it goes on with another.
+        RayStack<32> stack;
+        stack.clear();
+        const std::size_t floor = stack.push_end();
+        for (Hop hop = top; kind_of(hop) != HopKind::end; hop = stack.pop()) {
+            steps_.at_node();
+            if (shape == Shape::box && kind_of(hop) == HopKind::packet) {
+                visit_instance(casting_.instances[index_of(hop)]);
+            } else if (kind_of(hop) == HopKind::special) [[unlikely]] {
+                search_one_by_one(bvh_.nodes[index_of(hop)]);
+            } else if (!stack.has_room()) [[unlikely]] {
+                search_under(hop);
             } else {
-                search<shape>(bvh_.nodes[child]);
+                const RayNode& node = tree_.nodes[index_of(hop)];
+                const auto [lanes, depths] = beam_.through(node);
+                const unsigned packets = shape == Shape::triangle ? lanes & node.packet_lanes : 0;
+                stack.push(node, {lanes & ~packets, depths}, beam_.octant());
+                if (packets == 0 || !visit_packets(node, packets)) continue;
             }
+            stack.cull(floor, beam_.reach());
         }
     }
 
-    /// All looks come first, with no branch between them.
-    [[gnu::noinline, gnu::flatten]] void visit_packets(const Node& node, Pairs pairs) {
-        while (unsighted_ != 0) {
-            const unsigned ray = pop_lowest(unsighted_);
-            sights_[ray] = Sight(courses_[ray]);
+    /// Returns whether any ray may hit one. All are screened first, with no branch between their
+    /// triangles.
+    [[gnu::noinline, gnu::flatten]] bool visit_packets(const RayNode& node, unsigned lanes) {
+        steps_.add(std::popcount(lanes));
+        for (unsigned left = lanes; left != 0;) {
+            const std::size_t packet = index_of(node.hops[pop_lowest(left)]);
+            prefetch_lines<5>(reinterpret_cast<std::uintptr_t>(&bvh_.corners[3 * packet]));
+            __builtin_prefetch(&bvh_.ids[slot_of(packet, 0)]);
         }
-        steps_.add(std::popcount(pairs));
-        while (pairs != 0) {
-            struct Promise {
-                Sighting seen;
-                unsigned pair;
-            };
-            Promise promises[2 * width];
-            Promise* end = promises;
-            for (; pairs != 0 && end != std::end(promises); pairs &= pairs - 1) {
-                end->pair = std::countr_zero(pairs);
-                sights_[end->pair % width].look(
-                    &bvh_.corners[3 * packet_of(node.children[end->pair / width])], end->seen);
-                end += is_any(end->seen.possible);
-            }
-            for (const auto& [seen, pair] : std::span(promises, end))
-                (*tracers_)[pair % width].take(casting_, bvh_,
-                                               packet_of(node.children[pair / width]),
-                                               sights_[pair % width], seen);
+        const auto side = [&](std::size_t k) {
+            return Float8::load(node.sides[k] + node_width) - Float8::load(node.sides[k]);
+        };
+        float girths[node_width];
+        (side(0) + side(1) + side(2)).store(girths);
+        BeamPacket packets[node_width];
+        unsigned triangles = 0;
+        while (lanes != 0) {
+            const unsigned lane = pop_lowest(lanes);
+            const std::size_t packet = index_of(node.hops[lane]);
+            triangles |= (beam_.screen(&bvh_.corners[3 * packet], girths[lane], packets[lane]) &
+                          used_lanes(bvh_, packet))
+                         << packet_width * lane;
         }
-        shorten();
+        if (triangles == 0) return false;
+        while (triangles != 0) {
+            const unsigned triangle = pop_lowest(triangles);
+            const unsigned lane = triangle / packet_width;
+            take(slot_of(index_of(node.hops[lane]), triangle % packet_width),
+                 beam_.look(packets[lane], triangle % packet_width));
+        }
+        if (casting_.search.wanted == WantedHits::any) {
+            hand_over();
+            follow_tracers();
+        }
+        return true;
     }
 
-    [[gnu::noinline, gnu::flatten]] void visit_instance(const Instance& instance, unsigned lanes) {
-        Courses courses;
-        bool are_usable = true;
-        for (std::size_t ray = 0; ray < width; ++ray) {
-            (*tracers_)[ray].instance = &instance;
-            // A lane that stays outside would only thicken the bundle.
-            const Tracer& own =
-                (*tracers_)[(lanes >> ray & 1) != 0 ? ray : std::countr_zero(lanes)];
-            courses[ray] = Course::of(*own.ray, own.t_max, instance);
-            are_usable &= courses[ray].is_usable();
+    void take(Slot slot, Glimpse seen) {
+        const unsigned certain = seen.certain.bits();
+        if (casting_.search.skips_per_ray != 0 || casting_.search.culled_facing != 0) [[unlikely]] {
+            seen.possible = Float8::Mask::from_bits(
+                heeding(seen.possible.bits(), slot, certain, seen.entering));
         }
+        Candidate& candidate = *end_;
+        seen.low.store(candidate.low);
+        seen.high.store(candidate.high);
+        candidate.slot = slot;
+        candidate.rays = seen.possible.bits();
+        candidate.certain = certain;
+        end_ = &candidate + is_any(seen.possible.bits());
+        beam_.end_at(seen);
+        if (end_ == std::end(candidates_)) [[unlikely]] {
+            hand_over();
+        }
+    }
+
+    /// Those of `rays` that neither skip the triangle nor certainly cull it.
+    [[nodiscard, gnu::noinline, gnu::flatten]] unsigned heeding(unsigned rays, Slot slot,
+                                                                unsigned certain,
+                                                                unsigned entering) const {
+        for (unsigned left = rays; left != 0;) {
+            const unsigned ray = pop_lowest(left);
+            const int facing = static_cast<int>(entering >> ray & 1) * 2 - 1;
+            if (tracers_[ray].skips(casting_, bvh_, slot) ||
+                ((certain >> ray & 1) != 0 && tracers_[ray].culls(casting_, facing)))
+                rays &= ~(1U << ray);
+        }
+        return rays;
+    }
+
+    [[gnu::noinline, gnu::flatten]] void hand_over() {
+        const Beam::Timetable times = beam_.timetable();
+        for (const Candidate& candidate : std::span(candidates_, end_)) {
+            unsigned rays = candidate.rays & beam_.reaching(Float8::load(candidate.low));
+            while (rays != 0) {
+                const unsigned ray = pop_lowest(rays);
+                Tracer& tracer = tracers_[ray];
+                if ((candidate.certain >> ray & 1) == 0) [[unlikely]] {
+                    tracer.measure(casting_, tracer.target(candidate.slot));
+                } else {
+                    tracer.take_certain(
+                        casting_, tracer.target(candidate.slot),
+                        {times.at(candidate.low[ray], ray), times.at(candidate.high[ray], ray)});
+                }
+            }
+        }
+        end_ = candidates_;
+    }
+
+    [[gnu::noinline, gnu::flatten]] void visit_instance(const Instance& instance) {
+        for (Tracer& tracer : tracers_) tracer.instance = &instance;
+        Courses within = courses_.within(instance);
         const Bvh& bvh = *instance.bvh;
-        if (!are_usable ||
-            !RayBundle(casting_, bvh, courses)
-                 .search_together<Shape::triangle>(lanes, *tracers_, bvh.packet_places.size())) {
-            while (lanes != 0) trace(casting_, (*tracers_)[pop_lowest(lanes)]);
+        if (!RayBundle<Shape::triangle>::search(casting_, bvh, *instance.tree,
+                                                bvh.packet_places.size(), within, tracers_)) {
+            for (Tracer& tracer : tracers_) trace(casting_, tracer);
         }
-        shorten();
+        for (Tracer& tracer : tracers_) tracer.instance = nullptr;
+        follow_tracers();
     }
 
-    /// Follows the tracers' ends.
-    void shorten() {
-        const auto t_max =
-            Double8::generate([&](std::size_t ray) { return (*tracers_)[ray].t_max; });
-        local_.to = min(local_.to, narrow(local_.clock.end(t_max, bvh_.frame.scale)));
-        to_ = max_of_lanes(local_.to);
+    /// For a node that floats do not serve.
+    [[gnu::noinline, gnu::flatten]] void search_one_by_one(const Node& node) {
+        hand_over();
+        for (Tracer& tracer : tracers_) trace_under(casting_, bvh_, node, tracer);
+        follow_tracers();
     }
 
-    Float8 from_;
-    Float8 to_;
-    LocalRays local_;
+    void follow_tracers() {
+        courses_.t_max = Double8::generate([&](std::size_t ray) { return tracers_[ray].t_max; });
+        beam_.end_at(courses_.t_max);
+    }
+
+    Beam beam_;
     const Casting& casting_;
     const Bvh& bvh_;
-    const Courses& courses_;
-    Tracers* tracers_;
-    Slopes<float> thick_;
-    unsigned unsighted_;  ///< the rays whose sights are yet to be made
-    Sight sights_[width];
+    const RayTree& tree_;
+    Courses& courses_;
+    Tracers& tracers_;
+    Candidate candidates_[shape == Shape::triangle ? 24 : 1];
+    Candidate* end_ = candidates_;
     Steps steps_;
 };
 

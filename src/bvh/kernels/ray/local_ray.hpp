@@ -1,5 +1,5 @@
-// Rays in local units, remade so that floats can follow them: the longest component is 1, and a ray
-// starts where it passes the geometry, however far away the caller's origin is.
+// Rays in local units, remade so that floats can follow them: the parameter is the depth along one
+// axis, and a ray starts where it passes the geometry, however far away the caller's origin is.
 #pragma once
 
 #include "bvh/kernels/ray/course.hpp"
@@ -11,33 +11,18 @@ struct Passage {
     Float8 entry;
     Float8 exit;
 
-    static Passage of(const Vec3<Float8>& enters, const Vec3<Float8>& exits, Float8 from,
-                      Float8 to) {
-        return {max(max(enters[0], enters[1]), max(enters[2], from)),
-                min(min(exits[0], exits[1]), min(exits[2], to))};
+    /// Between two planes across one axis.
+    static Passage of_slab(Float8 centre, Float8 half_size, Float8 inverse, Float8 at_zero) {
+        const Float8 middle = multiply_add(centre, inverse, at_zero);
+        return {multiply_subtract_from(half_size, abs(inverse), middle),
+                multiply_add(half_size, abs(inverse), middle)};
     }
-};
 
-/// A line, as the slab test wants it. `T` is float, or holds a line in each lane.
-template <class T>
-struct Slopes {
-    Vec3<T> inverse;
-    Vec3<T> at_zero;  ///< the parameter where each coordinate is 0
-    T margin;
-
-    [[nodiscard]] Passage through(const Vec3<Float8>& centre, const Vec3<Float8>& half_size,
-                                  Float8 from, Float8 to) const {
-        Vec3<Float8> enters;
-        Vec3<Float8> exits;
-        for (std::size_t k = 0; k < 3; ++k) {
-            const Float8 rate(inverse[k]);
-            const Float8 middle = multiply_add(centre[k], rate, Float8(at_zero[k]));
-            const Float8 half = half_size[k] + Float8(margin);
-            enters[k] = multiply_subtract_from(half, abs(rate), middle);
-            exits[k] = multiply_add(half, abs(rate), middle);
-        }
-        return Passage::of(enters, exits, from, to);
+    friend Passage both(const Passage& a, const Passage& b) {
+        return {max(a.entry, b.entry), min(a.exit, b.exit)};
     }
+
+    [[nodiscard]] Float8::Mask is_open() const { return entry <= exit; }
 };
 
 /// From the caller's parameter to the local one.
@@ -46,6 +31,11 @@ struct LocalClock {
     T speed;
     T shift;
     T slack;
+
+    /// A line may stray along itself too, and by more than a capped margin covers.
+    static LocalClock of(const T& speed, const T& shift, const T& stray) {
+        return {speed, shift, T(derived::float_margin) + T(derived::t_error) * abs(shift) + stray};
+    }
 
     /// It lies before `t` if `side` is -1, and after it if that is 1.
     template <class Wide>
@@ -65,74 +55,60 @@ struct LocalClock {
     }
 };
 
+/// In each lane, one coordinate of a line.
 template <std::size_t width>
-Lanes<float, width> narrow(const Lanes<double, width>& value) {
-    return Lanes<float, width>::generate([&](std::size_t lane) { return value[lane]; });
-}
-
-/// Lines that have a length. With one row, that holds the three axes of one line in its lanes. With
-/// three, each holds one axis of a line in each lane.
-template <std::size_t rows, std::size_t width>
-struct LocalLines {
+struct LocalCoordinates {
     using Wide = Lanes<double, width>;
     using Narrow = Lanes<float, width>;
-    using Rows = std::array<Wide, rows>;
 
-    /// The origin is from the frame's centre.
-    LocalLines(const Frame& frame, const Rows& origin, const Rows& direction,
-               const Wide& thickness) {
-        Rows start;
-        for (std::size_t k = 0; k < rows; ++k) start[k] = Wide(frame.scale) * origin[k];
-        const Wide speed = greatest([&](std::size_t k) { return abs(direction[k]); });
-        // Any of the longest components will do.
-        const Wide shift = greatest([&](std::size_t k) {
-            return select(abs(direction[k]) < speed, Wide(-no_limit),
-                          select(direction[k] < Wide(0), start[k], Wide(0) - start[k]));
-        });
-        clock = {speed, shift, Wide(derived::float_margin) + Wide(derived::t_error) * abs(shift)};
-        // Past these clamps the margin covers the whole scene, or the ray misses it either way.
-        const Wide slid = greatest([&](std::size_t k) { return abs(start[k]); });
-        margin = narrow(min(Wide(derived::float_margin) + Wide(frame.scale) * thickness +
-                                Wide(derived::slide_error) * slid,
-                            Wide(16)));
+    LocalCoordinates() = default;
+    /// `start` is the origin in local units. Past the clamp, the line misses the frame either way.
+    LocalCoordinates(const Wide& start, const Wide& direction, const LocalClock<Wide>& clock) {
+        in_doubles.slope = direction / clock.speed;
+        in_doubles.passing = clamp(start + clock.shift * in_doubles.slope, Wide(-4), Wide(4));
+        passing = narrow(in_doubles.passing);
+        slope = narrow(in_doubles.slope);
         const Narrow least(derived::least_float_component);
-#pragma GCC unroll 3
-        for (std::size_t k = 0; k < rows; ++k) {
-            const Wide scaled = direction[k] / speed;
-            passing[k] = narrow(clamp(start[k] + shift * scaled, Wide(-4), Wide(4)));
-            unit[k] = narrow(scaled);
-            inverse[k] = Narrow(1) / select(abs(unit[k]) < least, least, unit[k]);
-        }
+        inverse = Narrow(1) / select(abs(slope) < least, least, slope);
+        at_zero = Narrow(0) - passing * inverse;
     }
 
-    [[nodiscard]] Narrow at_zero(std::size_t k) const {
-        return Narrow(0) - passing[k] * inverse[k];
-    }
-
-    std::array<Narrow, rows> passing;  ///< the point at parameter 0
-    std::array<Narrow, rows> unit;
-    std::array<Narrow, rows> inverse;
-    Narrow margin;
-    LocalClock<Wide> clock;
-
-private:
-    /// Over the axes.
-    template <class Row>
-    static Wide greatest(Row row) {
-        if constexpr (rows == 1) {
-            return max_of_lanes(row(0));
-        } else {
-            return max(max(row(0), row(1)), row(2));
-        }
-    }
+    struct {
+        Wide passing;
+        Wide slope;
+    } in_doubles;
+    Narrow passing;  ///< at parameter 0
+    Narrow slope;
+    Narrow inverse;
+    Narrow at_zero;  ///< the parameter where it is 0
 };
 
-/// One ray that has a length.
+/// How far a line of that thickness may be off in local units, once it has `slid` so far.
+template <class Wide>
+Wide stray_of(const Frame& frame, const Wide& thickness, const Wide& slid) {
+    return Wide(frame.scale) * thickness + Wide(derived::slide_error) * slid;
+}
+
+/// An allowance as floats. Past the limit, it covers the whole frame.
+template <class Wide>
+auto capped(const Wide& allowance) {
+    return narrow(min(allowance, Wide(16)));
+}
+
+/// One ray that has a length. Its depth is along the longest axis of its direction.
 struct LocalRay {
-    LocalRay(const Frame& frame, const Course& course)
-        : line(frame, {course.origin - lanes_of(frame.centre)}, {course.direction},
-               Double4(course.thickness)),
-          clock{line.clock.speed[0], line.clock.shift[0], line.clock.slack[0]} {
+    LocalRay(const Frame& frame, const Course& course) {
+        const Double4 start = Double4(frame.scale) * (course.origin - lanes_of(frame.centre));
+        const Double4 stray = stray_of(frame, Double4(course.thickness), max_of_lanes(abs(start)));
+        const Double4 speed = max_of_lanes(abs(course.direction));
+        const Double4 shifts = select(course.direction < Double4(0), start, Double4(0) - start);
+        // Any of the longest components will do.
+        const Double4 shift =
+            max_of_lanes(select(abs(course.direction) < speed, Double4(-no_limit), shifts));
+        const auto wide_clock = LocalClock<Double4>::of(speed, shift, stray);
+        clock = {speed[0], shift[0], wide_clock.slack[0]};
+        axes = {start, course.direction, wide_clock};
+        margin = capped(Double4(derived::float_margin) + stray)[0];
         const double range[] = {course.t_min, course.t_max};
         static constexpr double sides[] = {-1, 1};
         const Double2 ends = clock.at(Double2::load(range), frame.scale, Double2::load(sides));
@@ -140,45 +116,20 @@ struct LocalRay {
         to = static_cast<float>(ends[1]);
     }
 
-    [[nodiscard]] Slopes<float> slopes() const {
-        const auto axes = [](Float4 v) { return Vec3<float>{v[0], v[1], v[2]}; };
-        return {axes(line.inverse[0]), axes(line.at_zero(0)), line.margin[0]};
+    [[nodiscard]] Passage through(const Node& node) const {
+        const auto slab = [&](std::size_t k) {
+            return Passage::of_slab(Float8::load(node.centre[k]),
+                                    Float8::load(node.half_size[k]) + Float8(margin),
+                                    Float8(axes.inverse[k]), Float8(axes.at_zero[k]));
+        };
+        return both(both(slab(0), slab(1)), both(slab(2), {Float8(from), Float8(to)}));
     }
 
-    LocalLines<1, 4> line;
     LocalClock<double> clock;
+    LocalCoordinates<4> axes;
+    float margin;
     float from;
     float to;
-};
-
-/// A ray that has a length in each lane.
-struct LocalRays : LocalLines<3, 8> {
-    static constexpr std::size_t width = 8;
-    using Courses = std::array<Course, width>;
-
-    LocalRays(const Frame& frame, const Courses& courses)
-        : LocalLines(frame, each(courses, &Course::origin) - vec_cast<Wide>(frame.centre),
-                     each(courses, &Course::direction), each(courses, &Course::thickness)),
-          slopes{
-              {inverse[0], inverse[1], inverse[2]}, {at_zero(0), at_zero(1), at_zero(2)}, margin},
-          from(narrow(clock.at(each(courses, &Course::t_min), frame.scale, Wide(-1)))),
-          to(narrow(clock.at(each(courses, &Course::t_max), frame.scale, Wide(1)))) {}
-
-    Slopes<Narrow> slopes;
-    Narrow from;
-    Narrow to;
-
-private:
-    static Wide each(const Courses& courses, double Course::*field) {
-        return Wide::generate([&](std::size_t i) { return courses[i].*field; });
-    }
-
-    static Vec3<Wide> each(const Courses& courses, Double4 Course::*field) {
-        const auto row = [&](std::size_t k) {
-            return Wide::generate([&](std::size_t i) { return (courses[i].*field)[k]; });
-        };
-        return {row(0), row(1), row(2)};
-    }
 };
 
 }  // namespace gts_bbox::GTS_BBOX_ISA

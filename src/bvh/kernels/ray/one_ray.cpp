@@ -6,7 +6,7 @@ namespace gts_bbox::GTS_BBOX_ISA {
                                                   Tracer& tracer) {
     for (const Slot slot : bvh.slots()) {
         spend(1);
-        tracer.measure(casting, {tracer.instance, tracer.sure().ray, slot});
+        tracer.measure(casting, tracer.target(slot));
     }
 }
 
@@ -17,6 +17,16 @@ namespace gts_bbox::GTS_BBOX_ISA {
         return measure_each(casting, bvh, tracer);
     }
     RayProbe<Shape::triangle>(casting, bvh, tracer, course).search_under(bvh.nodes[bvh.root()]);
+}
+
+[[gnu::noinline, gnu::flatten]] void trace_under(const Casting& casting, const Bvh& bvh,
+                                                 const Node& node, Tracer& tracer) {
+    const Course course = tracer.course();
+    if (bvh.shape == Shape::box) {
+        RayProbe<Shape::box>(casting, bvh, tracer, course).search_under(node);
+    } else {
+        RayProbe<Shape::triangle>(casting, bvh, tracer, course).search_under(node);
+    }
 }
 
 [[gnu::flatten]] void visit_along_one(const Bvh& bvh, const Instance* instance,

@@ -11,6 +11,9 @@ namespace gts_bbox::GTS_BBOX_ISA {
 /// Searches the tracer's instance, or else the top tree, which then holds triangles.
 void trace(const Casting& casting, Tracer& tracer);
 
+/// Searches under one node of the tree that the tracer is in.
+void trace_under(const Casting& casting, const Bvh& bvh, const Node& node, Tracer& tracer);
+
 /// A tree of boxes is one of instances.
 template <Shape tree_shape>
 class RayProbe {
@@ -21,7 +24,6 @@ public:
     /// The course has a length.
     RayProbe(const Casting& casting, const Bvh& bvh, Tracer& tracer, const Course& course)
         : local_(bvh.frame, course),
-          slopes_(local_.slopes()),
           sight_(course),
           casting_(casting),
           bvh_(bvh),
@@ -41,9 +43,8 @@ public:
 
     Openings<Float8> openings(const Node& node) {
         steps_.at_node();
-        const auto [entry, exit] = slopes_.through(load(node.centre), load(node.half_size),
-                                                   Float8(local_.from), Float8(local_.to));
-        return {(entry <= exit).bits(), entry};
+        const Passage passage = local_.through(node);
+        return {passage.is_open().bits(), passage.entry};
     }
 
     Openings<Double8> precise_openings(const Node& node) {
@@ -140,7 +141,6 @@ private:
     }
 
     LocalRay local_;
-    Slopes<float> slopes_;
     Sight sight_;
     /// With a longest component of 1. Only precise bounds need these two, so they are found late.
     Point unit_;

@@ -5,15 +5,21 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
+/// The children of a node that are entered, and where.
+struct Entries {
+    unsigned lanes;
+    Float8 depths;
+};
+
 /// A local ray, as the sides of a `RayNode` want it.
 class Slabs {
 public:
     Slabs() = default;
     explicit Slabs(const LocalRay& local) : from_(local.from), to_(local.to) {
-        const Float4 inverse = local.line.inverse[0];
-        const Float4 passing = local.line.passing[0];
+        const Float4 inverse = local.axes.inverse;
+        const Float4 passing = local.axes.passing;
         const auto rises = Float4(0) < inverse;
-        const Float4 margin = select(rises, local.line.margin, Float4(0) - local.line.margin);
+        const Float4 margin = select(rises, Float4(local.margin), Float4(-local.margin));
         inverse.store(inverse_);
         ((Float4(0) - margin - passing) * inverse).store(entry_at_zero_);
         ((margin - passing) * inverse).store(exit_at_zero_);
@@ -21,17 +27,17 @@ public:
         for (std::size_t k = 0; k < 3; ++k) exit_sides_[k] = (octant_ >> k & 1) * node_width;
     }
 
-    [[nodiscard]] Passage through(const RayNode& node) const {
-        Vec3<Float8> enters;
-        Vec3<Float8> exits;
-        for (std::size_t k = 0; k < 3; ++k) {
+    [[nodiscard]] Entries through(const RayNode& node) const {
+        const auto slab = [&](std::size_t k) -> Passage {
             const Float8 rate(inverse_[k]);
-            enters[k] = multiply_add(Float8::load(node.sides[k] + (exit_sides_[k] ^ node_width)),
-                                     rate, Float8(entry_at_zero_[k]));
-            exits[k] = multiply_add(Float8::load(node.sides[k] + exit_sides_[k]), rate,
-                                    Float8(exit_at_zero_[k]));
-        }
-        return Passage::of(enters, exits, Float8(from_), Float8(to_));
+            return {multiply_add(Float8::load(node.sides[k] + (exit_sides_[k] ^ node_width)), rate,
+                                 Float8(entry_at_zero_[k])),
+                    multiply_add(Float8::load(node.sides[k] + exit_sides_[k]), rate,
+                                 Float8(exit_at_zero_[k]))};
+        };
+        const Passage passage =
+            both(both(slab(0), slab(1)), both(slab(2), {Float8(from_), Float8(to_)}));
+        return {passage.is_open().bits(), passage.entry};
     }
 
     /// Bit k is set if it rises along axis k.
@@ -48,10 +54,10 @@ private:
     float to_;
 };
 
+template <std::size_t capacity>
 class RayStack {
 public:
     void clear() { size_ = 0; }
-    /// Few searches need more, and all stacks together should fit the first cache.
     [[nodiscard]] bool has_room() const { return size_ < capacity - 2 * node_width; }
 
     /// Returns the floor of all that is pushed after it.
@@ -60,17 +66,15 @@ public:
         return ++size_;
     }
 
-    /// Pushes the children that the ray passes through, from back to front.
-    void push(const RayNode& node, const Slabs& slabs) {
-        const auto [entry, exit] = slabs.through(node);
-        const unsigned lanes = (entry <= exit).bits();
-        const LaneOrder order(lanes, node.flips[slabs.octant()]);
+    /// From back to front.
+    void push(const RayNode& node, const Entries& entries, unsigned octant) {
+        const LaneOrder order(entries.lanes, node.flips[octant]);
         const std::size_t size = size_;
-        float entries[node_width];
-        entry.store(entries);
-        order.copy(entries, bounds_ + size);
+        float depths[node_width];
+        entries.depths.store(depths);
+        order.copy(depths, bounds_ + size);
         order.copy(node.hops, hops_ + size);
-        size_ = size + std::popcount(lanes);
+        size_ = size + std::popcount(entries.lanes);
     }
 
     Hop pop() { return hops_[--size_]; }
@@ -92,8 +96,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t capacity = 48;
-
     std::size_t size_;
     Hop hops_[capacity];
     float bounds_[capacity]{};  ///< set, since lanes past the end are compared too

@@ -16,17 +16,14 @@ class RayTurns {
 public:
     RayTurns(const Bvh& top, const RayTree& tree, const Instance* instances, std::size_t packets,
              const RaySearch& search, Kernels::RayVisitor visit)
-        : whole_(to_local(top.frame, top.bounds)),
-          casting_{top, instances, search, visit},
-          tree_(tree),
-          packets_(packets) {}
+        : casting_{top, instances, search, visit}, tree_(tree), packets_(packets) {}
 
     void run() {
         if (casting_.top.size == 0) return;
         const std::size_t count = casting_.search.rays.size();
         for (std::size_t row = 0; row < count || idle_ != all_walks;) {
-            for (; row < count && std::popcount(idle_) >= int{RayBundle::width};
-                 row += RayBundle::width) {
+            for (; row < count && std::popcount(idle_) >= int{Courses::width};
+                 row += Courses::width) {
                 start(row);
                 sure_.measure(casting_);
             }
@@ -85,8 +82,8 @@ private:
 
     [[gnu::noinline, gnu::flatten]] void start(std::size_t row) {
         const std::span rays = casting_.search.rays.subspan(row);
-        const std::size_t count = std::min(rays.size(), RayBundle::width);
-        if (count == RayBundle::width && point_alike(rays[0], rays[count - 1]) &&
+        const std::size_t count = std::min(rays.size(), Courses::width);
+        if (count == Courses::width && point_alike(rays[0], rays[count - 1]) &&
             search_as_bundle(row))
             return;
         for (std::size_t i = 0; i < count; ++i) {
@@ -113,20 +110,14 @@ private:
 
     [[gnu::noinline, gnu::flatten]] bool search_as_bundle(std::size_t row) {
         const Ray* rays = &casting_.search.rays[row];
-        RayBundle::Courses courses;
-        for (std::size_t i = 0; i < RayBundle::width; ++i) {
-            courses[i] = Course::of(rays[i], rays[i].t_max);
-            if (!courses[i].has_length()) return false;
-        }
-        RayBundle bundle(casting_, casting_.top, courses);
-        const unsigned lanes = bundle.lanes_through(whole_);
-        if (lanes == 0) return true;
-        RayBundle::Tracers tracers;
-        for (std::size_t i = 0; i < RayBundle::width; ++i)
+        using Bundle = RayBundle<has_instances ? Shape::box : Shape::triangle>;
+        Tracers tracers;
+        for (std::size_t i = 0; i < Courses::width; ++i)
             tracers[i] = {rays[i], row + i, rays[i].t_max};
-        constexpr Shape shape = has_instances ? Shape::box : Shape::triangle;
+        Courses courses = Courses::of(rays);
         // Unrelated rays are no bundle, however few packets there are.
-        if (!bundle.search_together<shape>(lanes, tracers, std::max<std::size_t>(packets_, 4096)))
+        if (!Bundle::search(casting_, casting_.top, tree_, std::max<std::size_t>(packets_, 4096),
+                            courses, tracers))
             return false;
         for (const Tracer& tracer : tracers) sure_.add(tracer);
         return true;
@@ -136,7 +127,8 @@ private:
         steps_.add(std::popcount(set));
         for_each(set, [&](RayWalk& walk, std::size_t) {
             if (walk.stack.has_room()) [[likely]] {
-                walk.stack.push(*walk.at<RayNode>(), walk.level.slabs);
+                const RayNode& node = *walk.at<RayNode>();
+                walk.stack.push(node, walk.level.slabs.through(node), walk.level.slabs.octant());
             } else {
                 search_alone(walk);
             }
@@ -205,17 +197,10 @@ private:
     /// For a node that floats do not serve, or a stack that is full.
     [[gnu::noinline, gnu::flatten]] void search_alone(RayWalk& walk) {
         const Bvh& bvh = *walk.level.bvh;
-        const Node& node = bvh.nodes[walk.index];
-        const Course course = walk.tracer.course();
-        if (has_instances && walk.tracer.instance == nullptr) {
-            RayProbe<Shape::box>(casting_, bvh, walk.tracer, course).search_under(node);
-        } else {
-            RayProbe<Shape::triangle>(casting_, bvh, walk.tracer, course).search_under(node);
-        }
+        trace_under(casting_, bvh, bvh.nodes[walk.index], walk.tracer);
         walk.shorten();
     }
 
-    const LocalBox whole_;
     RayWalk walks_[rays_at_once];
     const Casting casting_;
     const RayTree& tree_;

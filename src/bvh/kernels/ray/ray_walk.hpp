@@ -30,9 +30,9 @@ struct RayWalk {
                  {reinterpret_cast<const std::byte*>(tree.nodes.begin()),
                   reinterpret_cast<const std::byte*>(packets)},
                  {sizeof(RayNode), sizeof(Packet)}};
-        index = tree.root / 4;
+        index = index_of(tree.root);
         place = level.starts[0] + std::size_t{index} * sizeof(RayNode);
-        return HopKind{tree.root % 4};
+        return kind_of(tree.root);
     }
 
     HopKind enter(const Bvh& bvh, const RayTree& tree, const Course& course) {
@@ -46,12 +46,12 @@ struct RayWalk {
         const Hop hop = stack.pop();
         const std::size_t stride = level.strides[hop % 2];
         // A special node counts as a node here, and the end as the first packet.
-        const std::byte* next = level.starts[hop % 2] + hop / 4 * stride;
+        const std::byte* next = level.starts[hop % 2] + index_of(hop) * stride;
         prefetch_lines<4>(reinterpret_cast<std::uintptr_t>(next));
         __builtin_prefetch(next + stride - 1);
-        index = hop / 4;
+        index = index_of(hop);
         place = next;
-        return HopKind{hop % 4};
+        return kind_of(hop);
     }
 
     template <class T>
@@ -69,7 +69,8 @@ struct RayWalk {
     Level level;
     const std::byte* place;  ///< of the next node or packet
     std::uint32_t index;     ///< of that
-    RayStack stack;
+    /// Few searches need more, and all stacks together should fit the first cache.
+    RayStack<48> stack;
     Tracer tracer;
     Sight sight;
     Level above;  ///< while it is in an instance

@@ -6,13 +6,42 @@
 
 namespace gts_bbox::GTS_BBOX_ISA {
 
+/// A triangle whose corners are sheared, with their depths last; or one in each lane.
+template <class T>
+struct Shadow {
+    Shadow(const Vec3<T>& a, const Vec3<T>& b, const Vec3<T>& c)
+        : weights{weight(b, c), weight(c, a), weight(a, b)},
+          depths{a[2], b[2], c[2]},
+          sizes(max(max(abs(a), abs(b)), abs(c))) {}
+
+    /// It is positive only if all weights have one sign.
+    [[nodiscard]] T inside() const {
+        return max(min(min(weights[0], weights[1]), weights[2]),
+                   T(0) - max(max(weights[0], weights[1]), weights[2]));
+    }
+    [[nodiscard]] T radius() const { return max(sizes[0], sizes[1]); }
+    /// Doubled, and with a sign.
+    [[nodiscard]] T area() const { return weights[0] + weights[1] + weights[2]; }
+    /// The depth of the hit, times the area.
+    [[nodiscard]] T moment() const { return fused_dot(weights, depths); }
+
+    Vec3<T> weights;
+    Vec3<T> depths;
+    Vec3<T> sizes;
+
+private:
+    static T weight(const Vec3<T>& p, const Vec3<T>& q) {
+        return multiply_subtract_from(p[1], q[0], p[0] * q[1]);
+    }
+};
+
 /// What is seen of each triangle, padding included.
 struct Sighting {
-    double area[packet_width];    ///< twice that of its shadow, with a sign
-    double moment[packet_width];  ///< the depth of the hit, times the area
-    double doubt[packet_width];   ///< of the moment
-    unsigned possible;            ///< the lanes that the line may hit
-    unsigned certain;             ///< those that it does hit, off their edges
+    double area[packet_width];
+    double moment[packet_width];
+    double doubt[packet_width];  ///< of the moment
+    unsigned possible;           ///< the lanes that the line may hit
+    unsigned certain;            ///< those that it does hit, off their edges
 };
 
 /// Where a certain hit lies. The t that `hit_triangle` gives is within these bounds.
@@ -52,26 +81,17 @@ public:
                                  multiply_subtract_from(Double4(slopes_[1]), depth, from_origin(1)),
                                  depth};
         };
-        const auto weight = [](const Vec3<Double4>& p, const Vec3<Double4>& q) {
-            return multiply_subtract_from(p[1], q[0], p[0] * q[1]);
-        };
-        const Vec3<Double4> a = sheared(corners[0]);
-        const Vec3<Double4> b = sheared(corners[1]);
-        const Vec3<Double4> c = sheared(corners[2]);
-        const Vec3<Double4> weights{weight(b, c), weight(c, a), weight(a, b)};
-        const Vec3<Double4> sizes = max(max(abs(a), abs(b)), abs(c));
-        const Double4 radius = max(sizes[0], sizes[1]);
-        const Double4 extent = max(radius, sizes[2]);
+        const Shadow shadow(sheared(corners[0]), sheared(corners[1]), sheared(corners[2]));
+        const Double4 radius = shadow.radius();
+        const Double4 extent = max(radius, shadow.sizes[2]);
         const Double4 blur =
             multiply_add(extent, Double4(derived::shear_error), Double4(thickness_));
         const Double4 error = multiply_add(blur, radius + blur, Double4(derived::underflow_error));
-        // It is positive only if all weights have one sign.
-        const Double4 inside = max(min(min(weights[0], weights[1]), weights[2]),
-                                   Double4(0) - max(max(weights[0], weights[1]), weights[2]));
+        const Double4 inside = shadow.inside();
         seen.possible = (Double4(0) <= inside + error).bits();
         seen.certain = (inside > error).bits();
-        (weights[0] + weights[1] + weights[2]).store(seen.area);
-        fused_dot(weights, {a[2], b[2], c[2]}).store(seen.moment);
+        shadow.area().store(seen.area);
+        shadow.moment().store(seen.moment);
         (error * extent).store(seen.doubt);
     }
 

@@ -58,12 +58,15 @@ private:
         hits.t.store(values[3]);
         const unsigned entering = (hits.total < Double4(0)).bits();
         const unsigned certain = hits.is_certain.bits();
+        // All are written first, since a visitor would stall on reading a fresh one whole.
+        RayHit found[packet_width];
+        for (std::size_t i = 0; i < packet_width; ++i) {
+            const int facing = static_cast<int>(entering >> i & 1) * 2 - 1;
+            found[i] = {values[3][i], facing, 0, {values[0][i], values[1][i], values[2][i]}};
+        }
         for (std::size_t i = 0; i < packet_width; ++i) {
             if ((certain >> i & 1) != 0) [[likely]] {
-                const int facing = static_cast<int>(entering >> i & 1) * 2 - 1;
-                casting.visit(
-                    targets[i],
-                    {values[3][i], facing, 0, {values[0][i], values[1][i], values[2][i]}});
+                casting.visit(targets[i], found[i]);
             } else {
                 measure_one(casting, targets[i]);
             }

@@ -46,41 +46,56 @@ public:
     }
     /// The certain hit that is yet to be measured, if its slot is one.
     [[nodiscard]] const RayTarget& sure() const { return sure_; }
+    [[nodiscard]] RayTarget target(Slot slot) const { return {instance, sure_.ray, slot}; }
+
+    [[nodiscard]] bool skips(const Casting& casting, const Bvh& bvh, Slot slot) const {
+        return casting.search.skips(sure_.ray, bvh.ids[slot]);
+    }
+    /// The facing is in the tree's own coordinates.
+    [[nodiscard]] bool culls(const Casting& casting, int facing) const {
+        const int culled = casting.search.culled_facing;
+        return culled != 0 && facing * (instance == nullptr ? 1 : instance->handedness) == culled;
+    }
 
     void take(const Casting& casting, const Bvh& bvh, std::size_t packet, const Sight& sight,
               const Sighting& seen) {
-        const RaySearch& search = casting.search;
         for (unsigned lanes = seen.possible & used_lanes(bvh, packet); lanes != 0;) {
             const unsigned lane = pop_lowest(lanes);
-            const RayTarget target{instance, sure_.ray, slot_of(packet, lane)};
-            if (search.skips(target.ray, bvh.ids[target.slot])) continue;
+            const Slot slot = slot_of(packet, lane);
+            if (skips(casting, bvh, slot)) continue;
             if ((seen.certain >> lane & 1) == 0) [[unlikely]] {
-                measure(casting, target);
-                continue;
-            }
-            const auto [low, high] = sight.bracket(seen, lane);
-            if (low > t_max || high < ray->t_min || is_culled(search, sight, seen, lane)) continue;
-            if (search.wanted == WantedHits::all || low <= ray->t_min || high >= ray->t_max) {
-                measure(casting, target);
-            } else if (search.wanted == WantedHits::any) {
-                report(casting, target, {});
-            } else {
-                if (sure_from_ <= high) [[unlikely]] {
-                    measure(casting, sure_);
-                }
-                sure_ = target;
-                sure_from_ = low;
-                t_max = min(t_max, high);
+                measure(casting, target(slot));
+            } else if (!culls(casting, sight.facing(seen, lane))) {
+                take_certain(casting, target(slot), sight.bracket(seen, lane));
             }
         }
     }
 
+    /// The ray's line hits the target, which is neither skipped nor culled.
+    void take_certain(const Casting& casting, const RayTarget& target, const Bracket& bracket) {
+        const auto [low, high] = bracket;
+        if (low > t_max || high < ray->t_min) return;
+        const WantedHits wanted = casting.search.wanted;
+        if (wanted == WantedHits::all || low <= ray->t_min || high >= ray->t_max) {
+            measure(casting, target);
+        } else if (wanted == WantedHits::any) {
+            report(casting, target, {});
+        } else {
+            if (sure_from_ <= high) [[unlikely]] {
+                measure(casting, sure_);
+            }
+            sure_ = target;
+            sure_from_ = low;
+            t_max = min(t_max, high);
+        }
+    }
+
     void take_copies(const Casting& casting, const Bvh& bvh, const Node& node) {
-        const auto hit = casting.exact_hit({instance, sure_.ray, slot_of(node.first_packet, 0)});
+        const auto hit = casting.exact_hit(target(slot_of(node.first_packet, 0)));
         if (!hit) return;
         for_each_copy(bvh, node, [&](Slot slot) {
-            if (casting.search.skips(sure_.ray, bvh.ids[slot])) return true;
-            report(casting, {instance, sure_.ray, slot}, *hit);
+            if (skips(casting, bvh, slot)) return true;
+            report(casting, target(slot), *hit);
             return casting.search.wanted == WantedHits::all;
         });
     }
@@ -91,13 +106,6 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_culled(const RaySearch& search, const Sight& sight, const Sighting& seen,
-                                 unsigned lane) const {
-        return search.culled_facing != 0 &&
-               sight.facing(seen, lane) * (instance == nullptr ? 1 : instance->handedness) ==
-                   search.culled_facing;
-    }
-
     void report(const Casting& casting, const RayTarget& target, const RayHit& hit) {
         casting.visit(target, hit);
         if (casting.search.wanted == WantedHits::first) t_max = min(t_max, hit.t);
