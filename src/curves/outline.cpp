@@ -18,13 +18,13 @@ struct Segments {
     std::vector<Slot> slots;
     double widest_crack = 0;
     bool has_sheets = false;
+    bool are_closed = false;
 };
 
 Segments segments_on(const Surface& surface, std::vector<Slot> slots, const Point& normal,
-                     double offset) {
+                     double offset, double lift) {
     const Bvh& tree = surface.tree();
     const Bvh& given = surface.solid().given();
-    const double lift = lift_of_plane(surface, normal);
     const std::size_t axis = largest_axis(abs(normal));
     sort_in_steps(slots, [&](Slot a, Slot b) { return tree.ids[a] < tree.ids[b]; });
     spend(slots.size());
@@ -59,8 +59,9 @@ Segments segments_on(const Surface& surface, std::vector<Slot> slots, const Poin
 }
 
 /// Moves ends together, the nearest first, until as many segments leave each point as arrive, or
-/// the rest are farther apart than `limit`. Ends within `radius` always become one.
-void close_gaps(std::vector<Point>& points, double radius, double limit) {
+/// the rest are farther apart than `limit`. Ends within `radius` always become one. Returns whether
+/// no end is left loose.
+bool close_gaps(std::vector<Point>& points, double radius, double limit) {
     std::vector<std::uint32_t> loose(points.size());
     std::iota(loose.begin(), loose.end(), 0);
     for (; !loose.empty(); radius *= 4) {
@@ -75,15 +76,17 @@ void close_gaps(std::vector<Point>& points, double radius, double limit) {
             excess[firsts[i]] += loose[i] % 2 == 0 ? 1 : -1;
         }
         std::size_t kept = 0;
-        for (std::size_t i = 0; i < ends.size() && radius < limit; ++i) {
+        for (std::size_t i = 0; i < ends.size(); ++i) {
             if (excess[firsts[i]] != 0) loose[kept++] = loose[i];
         }
+        if (kept > 0 && radius >= limit) return false;
         loose.resize(kept);
     }
+    return true;
 }
 
 /// Leads each curve that ends to the nearest one that starts. Such a gap is left where the plane
-/// runs along a crack.
+/// crosses a crack at a slight angle.
 void bridge_gaps(Segments& found) {
     std::vector<std::uint32_t> order(found.points.size());
     std::iota(order.begin(), order.end(), 0);
@@ -112,23 +115,47 @@ void bridge_gaps(Segments& found) {
     }
 }
 
-}  // namespace
-
-double lift_of_plane(const Surface& surface, const Point& normal) {
+/// How far beyond its offset a plane is taken to lie, so that it is clear of rounding.
+double least_lift(const Surface& surface, const Point& normal) {
     const Box3& bounds = surface.tree().bounds;
     return measured::piece_error * dot(abs(normal), max(abs(bounds.low), abs(bounds.high)));
 }
 
+/// Along a crack, pieces may be missing or be there twice. A plane that runs there is lifted clear.
+Segments joined_segments(const Surface& surface, std::span<const Slot> slots, const Point& normal,
+                         double offset) {
+    const auto lifted_by = [&](double lift) {
+        Segments found = segments_on(surface, {slots.begin(), slots.end()}, normal, offset, lift);
+        found.are_closed = close_gaps(
+            found.points,
+            measured::piece_error * magnitude(surface.tree().bounds) + derived::least_length,
+            chosen::widest_gap_in_cracks * found.widest_crack);
+        return found;
+    };
+    const double least = least_lift(surface, normal);
+    Segments found = lifted_by(least);
+    if (found.are_closed || found.has_sheets || surface.solid().data().findings.boundary_edges != 0)
+        return found;
+    Segments clear =
+        lifted_by(min(least + found.widest_crack * norm(normal), highest_lift(surface, normal)));
+    if (clear.are_closed) return clear;
+    bridge_gaps(found);
+    return found;
+}
+
+}  // namespace
+
+double highest_lift(const Surface& surface, const Point& normal) {
+    const Box3& bounds = surface.solid().given().bounds;
+    return least_lift(surface, normal) +
+           Precision(bounds).widest_crack(std::array{bounds.low, bounds.high}) * norm(normal);
+}
+
 void add_outline(const Surface& surface, std::span<const Slot> slots, const Point& normal,
                  double offset, Curves& curves) {
-    Segments found = segments_on(surface, {slots.begin(), slots.end()}, normal, offset);
-    const double size = magnitude(surface.tree().bounds);
-    close_gaps(found.points, measured::piece_error * size + derived::least_length,
-               chosen::widest_gap_in_cracks * found.widest_crack);
-    if (!found.has_sheets && surface.solid().data().findings.boundary_edges == 0)
-        bridge_gaps(found);
+    const Segments found = joined_segments(surface, slots, normal, offset);
     // Each end passes an edge that stands on the plane, about which the segments there are ordered.
-    const Point up = size * unit_vector(normal);
+    const Point up = magnitude(surface.tree().bounds) * unit_vector(normal);
     std::vector<CurveSegment> segments;
     for (std::size_t i = 0; i < found.slots.size(); ++i) {
         const Point& from = found.points[2 * i];

@@ -7,11 +7,11 @@
 
 namespace gts_bbox {
 
-/// How far beyond its offset the plane is taken to lie, so that it is clear of rounding.
-double lift_of_plane(const Surface& surface, const Point& normal);
+/// How far beyond its offset the plane may be taken to lie, so that it is clear of cracks.
+double highest_lift(const Surface& surface, const Point& normal);
 
 /// Appends the curves on the plane dot(normal, p) = offset. The surface is not plain, and `slots`
-/// include all of its triangles that cross the lifted plane.
+/// include all of its triangles that cross the plane at any lift.
 void add_outline(const Surface& surface, std::span<const Slot> slots, const Point& normal,
                  double offset, Curves& curves);
 

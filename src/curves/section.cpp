@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::vector<std::vector<Slot>> candidates(std::span<const double> offsets) const {
         assert(std::ranges::is_sorted(offsets));
         std::vector<std::vector<Slot>> slots(offsets.size());
-        const double lift = surface_.is_plain() ? 0 : lift_of_plane(surface_, normal_);
+        const double lift = surface_.is_plain() ? 0 : highest_lift(surface_, normal_);
         const auto between = [&](double low, double high) {
             const auto count = [&](auto is_before) {
                 return std::ranges::count_if(offsets, is_before);

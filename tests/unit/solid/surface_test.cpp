@@ -92,8 +92,9 @@ std::vector<double> loop_areas(const Index& index, double z) {
 }
 
 void for_each_placed(
-    const std::function<void(const Blocks&, const Index&, const Placement&, Random&)>& check) {
-    for_each_seed(60, [&](Random& random) {
+    const std::function<void(const Blocks&, const Index&, const Placement&, Random&)>& check,
+    std::size_t seeds = 60) {
+    for_each_seed(seeds, [&](Random& random) {
         const Blocks blocks(random);
         const Mesh mesh = blocks.mesh(random);
         for (const Placement& place : placements(random)) {
@@ -173,17 +174,26 @@ TEST(Law6, SectionsAreTheOutlineOfTheCells) {
                 index.section(normal, std::array{dot(normal, place(Point{0, 0, level}))});
             for (std::size_t i = 0; i < curves.size(); ++i) {
                 ASSERT_TRUE(curves[i].closed);
-                const double own = area_within(curves[i], normal) / square(place.scale);
-                area -= own;
-                // In floats, a plane that runs along a crack may leave a loop of no width there.
-                if (place.is_in_floats && abs(own) < place.error) continue;
+                area -= area_within(curves[i], normal) / square(place.scale);
                 const Points points = points_of({curves[i].begin(), curves[i].end()});
                 for (std::size_t j = 0; j < points.size(); ++j)
                     length -= norm(points[(j + 1) % points.size()] - points[j]) / place.scale;
             }
             ASSERT_NEAR(area, 0, 100 * place.error);
             ASSERT_NEAR(length, 0, 100 * place.error);
-        });
+        },
+        // About one plane in 200 runs along a crack.
+        250);
+}
+
+TEST(Law6, APlaneThatGrazesCracksGivesClosedCurves) {
+    for_each_placed([](const Blocks&, const Index& index, const Placement& place, Random& random) {
+        const Point tilt = std::pow(10, random.between(-7, -2)) * random.in_cube(1);
+        const Point normal = place.pose.turn(Point{0, 0, 1} + tilt);
+        const Point through = place(Point{3, 3, random.whole(0, 5) + 0.5});
+        const gts_bb::Curves curves = index.section(normal, std::array{dot(normal, through)});
+        for (std::size_t i = 0; i < curves.size(); ++i) ASSERT_TRUE(curves[i].closed);
+    });
 }
 
 TEST(Law6, GridsAndSinglePointsHaveTheBitsOfABatch) {
