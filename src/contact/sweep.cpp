@@ -139,13 +139,18 @@ private:
             min(threshold_, min(width_of(encounter_.fixed.posed), width_of(moved.posed)) / 4);
         double until = t;
         unsigned tries = 0;
-        for (const Point& lift : lifts_for(moved)) {
-            if (collide(encounter_.fixed, moved.shifted(height * lift), {0, encounter_.insides}))
-                continue;
-            Encounter lifted = encounter_;
-            lifted.motion = encounter_.motion.shifted(height * lift);
-            until = max(until, lifted.first_collision(0, t, latest_).value);
-            if (until >= latest_ || ++tries == tuned::most_lifts) break;
+        const std::vector<Point> lifts = lifts_for(moved);
+        // One that only rounding keeps off a second wall would soon meet that.
+        for (const double margin : {height / 4, 0.0}) {
+            for (const Point& lift : lifts) {
+                if (collide(encounter_.fixed, moved.shifted(height * lift),
+                            {margin, encounter_.insides}))
+                    continue;
+                Encounter lifted = encounter_;
+                lifted.motion = encounter_.motion.shifted(height * lift);
+                until = max(until, lifted.first_collision(0, t, latest_).value);
+                if (until >= latest_ || ++tries == tuned::most_lifts) return until;
+            }
         }
         return until;
     }
