@@ -32,8 +32,10 @@ public:
         for (int i = 0; i < 7 * 7 * 7; ++i) {
             const Point aim = vec_cast<double>(Vec3<int>{i % 7 - 3, i / 7 % 7 - 3, i / 49 - 3});
             if (max_norm(aim) < 3) continue;
-            if (const auto way = within(unit_vector(aim), tuned::promising_way_out * best_.length))
-                note(*way);
+            // A free pocket may end before the longer of these.
+            for (const double share : {tuned::promising_way_out, 1 / tuned::promising_way_out}) {
+                if (const auto way = within(unit_vector(aim), share * best_.length)) note(*way);
+            }
         }
     }
 

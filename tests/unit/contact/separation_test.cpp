@@ -115,7 +115,7 @@ TEST(Separation, OfOtherPartsComesNearADenseSearch) {
             worst = std::max(worst, collides[i] != 0 ? 1 : norm(shift) / norm(shorter[i]));
     });
     RecordProperty("longest_over_dense", std::to_string(worst));
-    EXPECT_LT(worst, 1.15);
+    EXPECT_LT(worst, 1.1);
 }
 
 TEST(Separation, InASceneMovesTheSecondOfEachPair) {
