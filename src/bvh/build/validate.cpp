@@ -113,6 +113,18 @@ const char* fault_in_packets(const Bvh& bvh, const CornerLanes* corners, Bvh::Pa
     return nullptr;
 }
 
+const char* fault_in_slot_vertices(const Bvh& bvh, std::span<const std::uint32_t> slot_vertices) {
+    const std::size_t corners = corner_count(bvh.shape);
+    const auto of = [&](std::size_t slot) {
+        return slot_vertices.subspan(slot * corners, corners);
+    };
+    for (std::size_t slot = 0; slot < slot_vertices.size() / corners; ++slot) {
+        if (bvh.is_padding(slot) && !std::ranges::equal(of(slot), of(slot - slot % packet_width)))
+            return "padding has other vertices than the first lane";
+    }
+    return nullptr;
+}
+
 const char* fault_in_last_node(const Bvh& bvh, std::span<const Node> nodes) {
     const Node& node = nodes.back();
     const std::size_t index = nodes.size() - 1;

@@ -12,6 +12,9 @@ const char* fault_in_ids(const Bvh& bvh);
 /// Padding repeats the first lane. `corners` stands in for those of the tree.
 const char* fault_in_packets(const Bvh& bvh, const CornerLanes* corners, Bvh::Packets packets);
 
+/// So it does among the vertices by slot, from which a refit fills it.
+const char* fault_in_slot_vertices(const Bvh& bvh, std::span<const std::uint32_t> slot_vertices);
+
 /// Each child comes before its parent and knows its place, and so has only that one. `nodes` stands
 /// in for those of the tree, and ends with the one to check.
 const char* fault_in_last_node(const Bvh& bvh, std::span<const Node> nodes);

@@ -127,21 +127,6 @@ Bvh take_tree(Reader& reader, Shape shape) {
     return bvh;
 }
 
-/// A refit fills the padding from its own vertices, so those must be the first lane's.
-bool does_padding_repeat(const RefittableBvh::Arrays& arrays) {
-    const Bvh& bvh = arrays.bvh;
-    const std::size_t corners = corner_count(bvh.shape);
-    const auto vertices_of = [&](Slot slot) {
-        return std::span(&arrays.slot_vertices[slot * corners], corners);
-    };
-    for (Slot slot = 0; slot < arrays.slot_vertices.size() / corners; ++slot) {
-        if (bvh.is_padding(slot) &&
-            !std::ranges::equal(vertices_of(slot), vertices_of(slot - slot % packet_width)))
-            return false;
-    }
-    return true;
-}
-
 struct SolidHead {
     Findings findings;
     std::int32_t plain_facing;
@@ -253,7 +238,7 @@ Cache read_cache(Reader& reader, const Expected& expected) {
             (expected.has_indices || arrays.unused_rows.empty()) &&
             arrays.slot_vertices.size() ==
                 (expected.has_indices ? arrays.bvh.ids.size() * corner_count(expected.shape) : 0));
-    require(does_padding_repeat(arrays));
+    require(fault_in_slot_vertices(arrays.bvh, arrays.slot_vertices) == nullptr);
     if (head.has_solid != 0) cache.solid = take_solid(reader, arrays.bvh);
     if (head.has_solid != 0 && head.has_surface != 0)
         cache.surface = take_surface(reader, arrays.bvh);

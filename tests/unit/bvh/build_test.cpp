@@ -41,6 +41,16 @@ TEST(Build, TheValidatorSeesABoundThatIsTooTight) {
     EXPECT_STREQ(first_fault_in(bvh), "a corner is outside a box");
 }
 
+TEST(Build, TheValidatorSeesPaddingWithOtherVertices) {
+    const RefittableBvh tree = tree_of({cube().vertices, {{0, 1, 2}, {1, 2, 3}, {4, 5, 6}}});
+    const auto& given = tree.arrays().slot_vertices;
+    std::vector<std::uint32_t> slot_vertices(given.begin(), given.end());
+    EXPECT_STREQ(fault_in_slot_vertices(tree.bvh(), slot_vertices), nullptr);
+    slot_vertices.back() = 7;
+    EXPECT_STREQ(fault_in_slot_vertices(tree.bvh(), slot_vertices),
+                 "padding has other vertices than the first lane");
+}
+
 TEST(Build, AClusterWithinEverWiderShellsPassesTheDepthOfFreeSplits) {
     Mesh mesh = moved(blob(3), {}, 0x1p-390);
     for (int i = 0; i < 6 * 64; ++i) {
