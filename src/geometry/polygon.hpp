@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/box.hpp"
 #include "geometry/plane.hpp"
 #include "geometry/predicates.hpp"
 
@@ -84,6 +85,11 @@ inline Segment ends_along(std::span<const Point> points, const Point& direction)
         if (dot(direction, p - ends[1]) > 0) ends[1] = p;
     }
     return ends;
+}
+
+/// Across its longest edge, to within a small factor.
+inline double rough_width(const Triangle& t) {
+    return 2 * max_norm(vector_area(t)) / max(size_of(bounds_of(t)), derived::least_length);
 }
 
 inline double width_along(std::span<const Point> points, const Point& direction) {

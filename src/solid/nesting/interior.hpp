@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/polygon.hpp"
 #include "solid/repair/bodies.hpp"
 
 namespace gts_bbox {
@@ -22,8 +23,7 @@ public:
 
     /// False for a sliver that is no wider than a crack, and so faces wherever rounding has it.
     [[nodiscard]] bool has_normal(const Triangle& face) const {
-        return 2 * max_norm(vector_area(face)) >
-               precision_.widest_crack(face) * size_of(bounds_of(face));
+        return rough_width(face) > precision_.widest_crack(face);
     }
 
     /// These visit at least each triangle that meets `box`: by its id, or itself.

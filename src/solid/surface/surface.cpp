@@ -4,6 +4,7 @@
 
 #include "bvh/build/refittable.hpp"
 #include "geometry/intersect.hpp"
+#include "geometry/polygon.hpp"
 #include "solid/surface/contacts.hpp"
 #include "solid/surface/face_cutter.hpp"
 #include "solid/validate.hpp"
@@ -56,9 +57,7 @@ private:
         samples_.resize(count);
         for (const Slot slot : wall_slots_) {
             spend_in_turn(walls_.ids[slot]);
-            const Triangle t = walls_.triangle(slot);
-            const double width =
-                max_norm(vector_area(t)) / max(size_of(bounds_of(t)), derived::least_length);
+            const double width = rough_width(walls_.triangle(slot));
             if (Sample& sample = samples_[set_of_[slot]]; width > sample.width)
                 sample = {slot, width, {}};
         }
