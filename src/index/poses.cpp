@@ -25,7 +25,7 @@ void check_as_many_ends(std::size_t starts, std::size_t ends) {
 PoseRows::PoseRows(const GtsBBPoses* poses, const Bvh& moved, const char* name)
     : moved_(moved), name_(name) {
     if (poses == nullptr) return;
-    const GtsBBPoses own = read_sized(*poses, name);
+    const GtsBBPoses& own = read_sized(*poses, name);
     if (own.rows != 3 && own.rows != 4)
         fail(GTS_BB_ERROR_ARGUMENT, "%s has matrices of %u rows, not 3 or 4", name, own.rows);
     if (moved.shape == Shape::box)
