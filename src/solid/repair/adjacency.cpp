@@ -217,6 +217,8 @@ private:
 
 Adjacency::Adjacency(const Bvh& bvh, Rule rule) : faces(faces_of(bvh)) {
     std::optional<Joiner> joiner(std::in_place, *this, bvh, rule);
+    // Faces that disagree make a seam too, since their edge may come to lie along another.
+    is_seamless_ = joiner->is_manifold && seams.empty();
     const auto is_open = [&](std::span<const EdgeUse> uses) { return joiner->is_open(uses); };
     seams.stitch(bvh, is_open, Seams::Fit::exact);
     // Two faces that disagree may be of two parts, which both have a T-junction there.
@@ -238,7 +240,6 @@ Adjacency::Adjacency(const Bvh& bvh, Rule rule) : faces(faces_of(bvh)) {
     findings.cracked_edges = open_edges - std::min(open_edges, joiner->open_edge_count());
     findings.doubled_faces = joiner->doubled_faces;
     joiner->finish();
-    is_seamless_ = joiner->is_manifold && seams.empty() && !has_moved;
 }
 
 bool Adjacency::still_fits(const Bvh& bvh) const {

@@ -302,6 +302,19 @@ TEST(Law5, TheAnswerDependsOnTheGeometryAlone) {
     });
 }
 
+TEST(Law5, ARefitSeesFlippedFacesComeToLieAlongEachOther) {
+    for_each_seed(40, [](Random& random) {
+        const Mesh mesh =
+            with_flips(joined(box({0, 2, 0}, {2, 6, 3}), box({1, 3, 0}, {4, 6, 3})), random, 3);
+        Mesh apart = mesh;
+        for (std::size_t i = 0; i < 8; ++i) apart.vertices[i][2] += 0.125;
+        Index refitted(apart);
+        std::ignore = refitted.inspect();
+        refitted.refit(mesh.vertices);
+        EXPECT_EQ(refitted.inspect().non_manifold_edges, Index(mesh).inspect().non_manifold_edges);
+    });
+}
+
 TEST(Rules, FollowTheWindingNumbers) {
     for_each_seed(200, [](Random& random) {
         std::vector<Mesh> shells(1 + random.below(6));
