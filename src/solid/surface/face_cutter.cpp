@@ -322,7 +322,13 @@ bool has_room_at(const Solid& solid, const Triangle& face, const Point& p) {
     const Point along = unit_vector(longest_edge_of(face));
     Point normal = unit_normal(face);
     if (normal == Point{}) normal[(largest_axis(abs(along)) + 1) % 3] = 1;
-    return has_room_beside(solid, p, normal, cross(normal, along), crack_at(solid, face));
+    // Other faces may pass through `p` too, and leave no room along one line.
+    const Point across = cross(normal, along);
+    return std::ranges::any_of(
+        std::array{across, 0.5 * across + 0.87 * along, 0.5 * across - 0.87 * along},
+        [&](const Point& way) {
+            return has_room_beside(solid, p, normal, way, crack_at(solid, face));
+        });
 }
 
 }  // namespace gts_bbox

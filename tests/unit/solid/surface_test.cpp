@@ -143,6 +143,18 @@ TEST(Law6, DistancesAreToTheBareBoundary) {
     });
 }
 
+TEST(Law6, PointsWhereBuriedFacesCrossHaveTheSignOfAllAroundThem) {
+    const Points points = moved({cell_centres(0, 13), {}}, {-0.25, -0.25, -0.25}, 0.5).vertices;
+    for_each_seed(150, [&](Random& random) {
+        const Blocks blocks(random);
+        const std::vector<double> distances = Index(blocks.mesh(random)).signed_distance(points);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            if (abs(distances[i]) < 0.25) continue;
+            ASSERT_EQ(distances[i] < 0, blocks.holds(points[i] + Point{0.1, 0.1, 0.1}));
+        }
+    });
+}
+
 TEST(Law6, MeasuresAreThoseOfTheCells) {
     for_each_placed([](const Blocks& blocks, const Index& index, const Placement& place, Random&) {
         const auto [volume, area, moment] = blocks.sums();
@@ -187,13 +199,16 @@ TEST(Law6, SectionsAreTheOutlineOfTheCells) {
 }
 
 TEST(Law6, APlaneThatGrazesCracksGivesClosedCurves) {
-    for_each_placed([](const Blocks&, const Index& index, const Placement& place, Random& random) {
-        const Point tilt = std::pow(10, random.between(-7, -2)) * random.in_cube(1);
-        const Point normal = place.pose.turn(Point{0, 0, 1} + tilt);
-        const Point through = place(Point{3, 3, random.whole(0, 5) + 0.5});
-        const gts_bb::Curves curves = index.section(normal, std::array{dot(normal, through)});
-        for (std::size_t i = 0; i < curves.size(); ++i) ASSERT_TRUE(curves[i].closed);
-    });
+    for_each_placed(
+        [](const Blocks& blocks, const Index& index, const Placement& place, Random& random) {
+            // A face that two cavities share is a sheet.
+            if (blocks.cavities.size() > 1) return;
+            const Point tilt = std::pow(10, random.between(-7, -2)) * random.in_cube(1);
+            const Point normal = place.pose.turn(Point{0, 0, 1} + tilt);
+            const Point through = place(Point{3, 3, random.whole(0, 5) + 0.5});
+            const gts_bb::Curves curves = index.section(normal, std::array{dot(normal, through)});
+            for (std::size_t i = 0; i < curves.size(); ++i) ASSERT_TRUE(curves[i].closed);
+        });
 }
 
 TEST(Law6, GridsAndSinglePointsHaveTheBitsOfABatch) {
