@@ -1,5 +1,5 @@
 // Eight rays that run nearly alike, one in each lane of a tree's local floats. The axes are turned
-// and mirrored so that all rays rise along each, and fastest along the last, which is the depth.
+// and mirrored so that all rays rise along each, and about fastest along the last: the depth.
 #pragma once
 
 #include "bvh/kernels/ray/ray_stack.hpp"
@@ -143,7 +143,7 @@ public:
                 narrow(multiply_add(slope, Double8(anchor[2]), passing - Double8(anchor[k])));
         }
         // If a ray hits a triangle, no corner is farther to its side than the shadow is wide.
-        const Float8 radius = Float8(derived::steepest_slope * girth) + Float8(8) * margin_;
+        const Float8 radius = Float8(float{derived::steepest_slope} * girth) + Float8(8) * margin_;
         const Float8 least = Float8(0) - error_at(radius, packet);
         unsigned possible = 0;
 #pragma GCC unroll 4
