@@ -30,7 +30,7 @@ public:
 
 private:
     /// The cross-section of a bundle that still pays, in packets.
-    static constexpr std::size_t widest = 1024;
+    static constexpr std::size_t widest = 256;
 
     /// A triangle that some rays may hit.
     struct Candidate {
