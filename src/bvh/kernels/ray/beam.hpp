@@ -225,15 +225,17 @@ private:
     };
 
     [[nodiscard]] Shadow<Float8> shadow_of(const BeamPacket& packet, unsigned lane) const {
-        const auto sheared = [&](const float(&corner)[3][packet_width]) {
-            const Float8 depth(corner[2][lane]);
-            const auto aside = [&](std::size_t k) {
-                return multiply_subtract_from(sideways_[k].slope, depth,
-                                              Float8(corner[k][lane]) - packet.passing[k]);
+        const auto sheared = [&](std::size_t corner) {
+            const auto coordinate = [&](std::size_t k) {
+                return Float8(packet.corners[corner][k][lane]);
             };
-            return Vec3<Float8>{aside(0), aside(1), depth};
+            const auto aside = [&](std::size_t k) {
+                return multiply_subtract_from(sideways_[k].slope, coordinate(2),
+                                              coordinate(k) - packet.passing[k]);
+            };
+            return Vec3<Float8>{aside(0), aside(1), coordinate(2)};
         };
-        return {sheared(packet.corners[0]), sheared(packet.corners[1]), sheared(packet.corners[2])};
+        return {sheared(0), sheared(1), sheared(2)};
     }
 
     /// Of the weights of a shadow.
