@@ -1,6 +1,7 @@
 // The way out of a clash, against separating axes and against a dense search of directions.
 #include <gts-bbox/scene.hpp>
 
+#include "geometry/predicates.hpp"
 #include "support/harness.hpp"
 #include "support/index.hpp"
 #include "support/placements.hpp"
